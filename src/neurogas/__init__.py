@@ -1,0 +1,1 @@
+"""An FPGA core generator and simulator for Growing Neural Gas."""

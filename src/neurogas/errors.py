@@ -1,0 +1,9 @@
+"""The failures that users are told about in one line, with no traceback."""
+
+
+class InputError(ValueError):
+    """Bad data or an impossible request. The message names the cause."""
+
+
+class ToolError(RuntimeError):
+    """An outside program is missing or failed. The message says what to do about it."""
