@@ -1,0 +1,178 @@
+"""Everything that is fixed when a core is generated."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from neurogas.errors import InputError
+
+MAX_NODES = 4096
+MAX_DIMENSIONS = 64
+DEFAULT_LAG = 48
+
+#: Cores up to this size keep an entry for every pair of nodes, unless told otherwise.
+TABLE_NODES = 256
+MAX_TABLE_NODES = 1024
+MAX_NEIGHBOURS = 128
+#: The clocks that neighbour lists need to read, decide and write for one pattern.
+LIST_CLOCKS = 10
+#: The squarers that a core gets when nobody chooses its lanes: what a large ECP5 can hold.
+DEFAULT_SQUARERS = 320
+#: A table of squares fits one block RAM up to this input width.
+MAX_TABLE_SQUARE_BITS = 10
+
+#: Errors decay lazily: new error counts double after each half-life, and after this many
+#: doublings all errors are shifted back.
+EPOCHS = 8
+INSERT_EVERY_BITS = 24
+HALF_LIFE_BITS = 20
+GIVEN_UP_BITS = 32
+
+
+def ceil_div(a: int, b: int) -> int:
+    return -(-a // b)
+
+
+def require(name: str, value: int, low: int, high: int) -> None:
+    if isinstance(value, bool) or not hasattr(value, "__index__") or not low <= value <= high:
+        raise InputError(f"{name} must be a whole number from {low} to {high}, not {value!r}")
+
+
+@dataclass(frozen=True)
+class Config:
+    """The size and number formats of a core. `None` asks for the default of that size.
+
+    `lanes`, `multipliers` and `soft_squares` trade area for speed and never change a result.
+    """
+
+    nodes: int = 100
+    dimensions: int = 2
+    #: The most nodes searched per clock.
+    lanes: int | None = None
+    input_bits: int = 10
+    #: The bits that a weight has below the input's last.
+    fraction_bits: int = 8
+    #: The rates that can be chosen at run time: k stands for 2**-k.
+    rate_shifts: tuple[int, ...] = (2, 4, 7, 10)
+    max_lag: int = 63
+    #: The length of a node's neighbour list. `nodes - 1` or more gives the full edge table.
+    neighbours: int | None = None
+    age_bits: int = 12
+    #: The width of the edge table's win counters, which wrap.
+    stamp_bits: int = 16
+    #: The bits that an error has above one distance, before it saturates.
+    error_headroom: int = 18
+    #: How many squares may use a hard multiplier; `None` is all of them.
+    multipliers: int | None = None
+    #: What the other squares are made of.
+    soft_squares: Literal["logic", "table"] = "logic"
+
+    def __post_init__(self) -> None:
+        require("nodes", self.nodes, 2, MAX_NODES)
+        require("dimensions", self.dimensions, 1, MAX_DIMENSIONS)
+        if self.lanes is not None:
+            require("lanes", self.lanes, 1, self.nodes)
+        require("input bits", self.input_bits, 4, 16)
+        require("fraction bits", self.fraction_bits, 1, 14)
+        object.__setattr__(self, "rate_shifts", tuple(sorted(set(self.rate_shifts))))
+        require("the number of rates", len(self.rate_shifts), 1, 8)
+        for shift in self.rate_shifts:
+            require("a rate's shift", shift, 1, self.weight_bits - 1)
+        require("the largest lag", self.max_lag, 0, 1023)
+        if self.neighbours is not None:
+            require("neighbours", self.neighbours, min(2, self.nodes - 1), MAX_NODES)
+            if not self.has_table:
+                require("the length of a neighbour list", self.neighbours, 2, MAX_NEIGHBOURS)
+        if self.has_table and self.nodes > MAX_TABLE_NODES:
+            raise InputError(
+                f"a full edge table holds at most {MAX_TABLE_NODES} nodes; "
+                f"choose at most {MAX_NEIGHBOURS} neighbours"
+            )
+        require("age bits", self.age_bits, 1, 12)
+        require("stamp bits", self.stamp_bits, self.age_bits + 1, 24)
+        require("error headroom", self.error_headroom, EPOCHS - 1, 24)
+        if self.multipliers is not None:
+            require("multipliers", self.multipliers, 0, MAX_NODES * MAX_DIMENSIONS)
+        if self.soft_squares not in ("logic", "table"):
+            raise InputError(f"soft squares are 'logic' or 'table', not {self.soft_squares!r}")
+        if self.soft_squares == "table":
+            require("input bits with squares in tables", self.input_bits, 4, MAX_TABLE_SQUARE_BITS)
+
+    @property
+    def list_length(self) -> int:
+        """The most neighbours that a node can have."""
+        if self.neighbours is not None:
+            return min(self.neighbours, self.nodes - 1)
+        if self.nodes <= TABLE_NODES:
+            return self.nodes - 1
+        return {1: 16, 2: 16, 3: 24, 4: 48}.get(self.dimensions, 96)
+
+    @property
+    def has_table(self) -> bool:
+        return self.list_length == self.nodes - 1
+
+    @property
+    def fold(self) -> int:
+        """Nodes per lane, which is also clocks per pattern: the length of a slot."""
+        lanes = self.lanes or max(1, DEFAULT_SQUARERS // self.dimensions)
+        return max(ceil_div(self.nodes, lanes), 1 if self.has_table else LIST_CLOCKS)
+
+    @property
+    def built_lanes(self) -> int:
+        """Lanes that would not shorten the slot are left out."""
+        return ceil_div(self.nodes, self.fold)
+
+    @property
+    def capacity(self) -> int:
+        """Nodes plus the padding of the last lane. Lane j holds nodes j * fold onwards."""
+        return self.built_lanes * self.fold
+
+    @property
+    def squarers(self) -> int:
+        return self.built_lanes * self.dimensions
+
+    @property
+    def hard_squarers(self) -> int:
+        return self.squarers if self.multipliers is None else min(self.multipliers, self.squarers)
+
+    @property
+    def index_bits(self) -> int:
+        return (self.capacity - 1).bit_length()
+
+    @property
+    def weight_bits(self) -> int:
+        return self.input_bits + self.fraction_bits
+
+    @property
+    def distance_bits(self) -> int:
+        return (self.dimensions * (2**self.input_bits - 1) ** 2).bit_length()
+
+    @property
+    def error_bits(self) -> int:
+        return self.distance_bits + self.error_headroom
+
+    @property
+    def max_age(self) -> int:
+        return 2**self.age_bits - 1
+
+    @property
+    def sweep_every(self) -> int:
+        """The most patterns between sweeps of the edge table: any more, and a wrapped win count
+        could make an expired edge look young."""
+        return 2 ** (self.stamp_bits - 1) - 1
+
+
+PRESETS = {
+    "shape": Config(nodes=100, dimensions=2),
+    "tiny": Config(
+        nodes=40,
+        dimensions=2,
+        fraction_bits=6,
+        rate_shifts=(4, 10),
+        max_lag=DEFAULT_LAG,
+        age_bits=9,
+        stamp_bits=13,
+        error_headroom=15,
+    ),
+    "cloud": Config(nodes=256, dimensions=3, rate_shifts=(4, 10)),
+    "scene": Config(nodes=1024, dimensions=3, fraction_bits=6, rate_shifts=(4, 10)),
+}

@@ -1,0 +1,166 @@
+"""The golden model as a device: the same registers and streams as the core."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from neurogas.golden import gng, schedule
+from neurogas.golden.config import Config
+from neurogas.golden.device import check_patterns
+from neurogas.golden.jobs import COMMAND_JOBS
+from neurogas.golden.registers import (
+    DATA_BITS,
+    RESTARTS,
+    Command,
+    Refused,
+    edge_limits,
+    pack_edge,
+    register_map,
+    unpack_edge,
+)
+from neurogas.golden.settings import Settings
+
+
+class Model:
+    """A core just after reset.
+
+    Learning uses the window (`node`, `alive`, `edge`, the error and the weights) as scratch space
+    in the hardware, and not here: after a pattern, it means nothing until written or filled.
+    """
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.net = gng.empty_net(config)
+        self.schedule = schedule.after_reset(config, Settings.of(config).lag)
+        #: Clocks from the first pattern of the last flushed run until the core was idle.
+        self.cycles = 0
+        self._registers = {r.address: r for r in register_map(config).values()}
+        self._values: dict[str, int] = {}
+        self._keys = np.zeros(config.nodes, np.int64)
+        self._first_slot: int | None = None
+        for register in self._registers.values():
+            self._set(register.name, register.reset)
+
+    def feed(self, patterns: NDArray[np.integer], flush: bool) -> None:
+        """Stream `patterns` (rows × dimensions) without a gap; `flush` marks the last."""
+        if not len(patterns):
+            return
+        if self._values["hold"]:
+            raise Refused("the core takes no patterns while it is on hold")
+        _, events = self.present(patterns, flush)
+        first_slot = schedule.offer(self.schedule, events)
+        if self._first_slot is None:
+            self._first_slot = first_slot
+        if flush:
+            schedule.finish(self.schedule)
+            last_slot = int(self.schedule.scalars["slot"][0]) - 1
+            self.cycles = (last_slot - self._first_slot) * self.config.fold + 1
+            self._first_slot = None
+
+    def access(self, address: int, value: int | None = None) -> int:
+        """Read a register, or write `value` to it. Either is a barrier."""
+        while not schedule.listens(self.schedule):
+            schedule.tick(self.schedule, schedule.NO_PATTERN, False)
+        schedule.tick(self.schedule, schedule.NO_PATTERN, True)
+        try:
+            return self.serve(address, value)
+        finally:
+            schedule.finish(self.schedule)
+
+    def present(
+        self, patterns: NDArray[np.integer], flush: bool
+    ) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
+        """The winners (found, s1, s2, distance) and events of `patterns`, outside time."""
+        check_patterns(self.config, patterns)
+        winners = np.empty((len(patterns), 4), np.int64)
+        events = np.empty(len(patterns), np.uint8)
+        rows = np.ascontiguousarray(patterns, np.int32)
+        gng.present(self.net, rows, flush, self._keys, winners, events)
+        return winners, events
+
+    def serve(self, address: int, value: int | None) -> int:
+        """The effect of an access that the schedule has just noticed."""
+        gng.apply_pending(self.net, 0)
+        self.schedule.scalars["command"] = 0
+        register = self._registers.get(address)
+        if register is None:
+            raise Refused(f"no register has address {address}")
+        name = register.name
+        if value is None:
+            if not register.readable:
+                raise Refused(f"{name} cannot be read")
+            return self._get(name)
+        if not register.writable or value not in register.values or not self._fits(name, value):
+            raise Refused(f"{name} cannot be set to {value}")
+        if name == "command":
+            self._run(Command(value))
+        else:
+            self._set(name, value)
+            if name in RESTARTS:
+                self._set(RESTARTS[name], value)
+        return 0
+
+    def reached(self) -> dict[str, int]:
+        """How often each rare case has occurred."""
+        cases = {case: int(self.net.scalars[case][0]) for case in gng.CASES}
+        return cases | {"swept": int(self.schedule.scalars["sweeps"][0])}
+
+    def _get(self, name: str) -> int:
+        if name in self._values:
+            return self._values[name]
+        return int(self.net.scalars[name][0])
+
+    def _set(self, name: str, value: int) -> None:
+        if name in (gng.SCALARS.names or ()):
+            self.net.scalars[name] = value
+        else:
+            self._values[name] = int(value)
+        if name in ("lag", "hold"):
+            self.schedule.scalars[name] = value
+
+    def _fits(self, name: str, value: int) -> bool:
+        if name == "edge":
+            limits = edge_limits(self.config)
+            return all(field <= limits[key] for key, field in unpack_edge(value).items())
+        if name == "command" and value == Command.JOIN:
+            return unpack_edge(self._get("edge"))["partner"] != self._get("node")
+        return True
+
+    def _run(self, command: Command) -> None:
+        net, node, edge = self.net, self._get("node"), unpack_edge(self._get("edge"))
+        axes = [f"weight_{axis}" for axis in range(self.config.dimensions)]
+        if command in COMMAND_JOBS:
+            self.schedule.scalars["command"] = 1 << COMMAND_JOBS[command]
+        if command == Command.CLEAR:
+            for array in (net.weights, net.alive, net.errors, net.reach):
+                array.fill(0)
+            net.partners.fill(gng.NONE)
+            for name in ("seeded", "epoch", "given_up", "highest_used", *axes):
+                self._set(name, 0)
+            for setting, counter in RESTARTS.items():
+                self._set(counter, self._get(setting))
+        elif command == Command.PLACE:
+            net.weights[:, node] = [self._get(axis) for axis in axes]
+            net.errors[node] = self._get("error_high") << DATA_BITS | self._get("error_low")
+            net.alive[node] = True
+        elif command == Command.JOIN:
+            gng.join(net, node, edge["partner"], edge["life"], edge["position"])
+        elif command == Command.READ_NODE:
+            high, low = divmod(int(net.errors[node]), 2**DATA_BITS)
+            self._values.update(zip(axes, net.weights[:, node].tolist(), strict=True))
+            self._values.update(alive=int(net.alive[node]), error_high=high, error_low=low, edge=0)
+        elif command == Command.NEXT_EDGE:
+            self._set("edge", self._next_edge(node, edge))
+
+    def _next_edge(self, node: int, previous: dict[str, int]) -> int:
+        table = self.config.has_table
+        order = "partner" if table else "position"
+        edges = [
+            {
+                "partner": int(self.net.partners[node, position]),
+                "life": int(self.net.lives[node, position]),
+                "position": 0 if table else position,
+            }
+            for position in np.flatnonzero(self.net.partners[node] > node).tolist()
+        ]
+        later = [edge for edge in edges if not previous["found"] or edge[order] > previous[order]]
+        return pack_edge(found=1, **min(later, key=lambda edge: edge[order])) if later else 0

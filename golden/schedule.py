@@ -1,0 +1,164 @@
+"""The cycle model: on which slot the core accepts, releases, inserts and answers."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from neurogas.golden.config import Config
+from neurogas.golden.gng import FLUSHED, INSERTED, LEARNT, RESCALED, SEEDED, compiled
+from neurogas.golden.jobs import Job, first_top, job_slots, programs
+from neurogas.golden.pipeline import Pipeline
+
+NO_PATTERN = -1
+_SWEEP, _BARRIER, _SEED, _INSERT, _SERVE, _CLEAR, _PLACE, _JOIN, _, _, _REPLY = (
+    1 << job for job in Job
+)
+
+SCALARS = np.dtype(
+    [
+        (name, np.int64)
+        for name in (
+            *("loop_slots", "settle_slots", "sweep_every", "first_top", "last_top", "lag", "hold"),
+            *("slot", "open", "quiet_slots", "due", "command", "busy", "top", "until_sweep"),
+            *("accepted", "released", "sweeps"),
+        )
+    ]
+)
+
+
+class Schedule(NamedTuple):
+    #: One record of `SCALARS`.
+    scalars: NDArray[Any]
+    #: Jobs × highest slot in use.
+    durations: NDArray[np.int64]
+    #: The slots on which the pending patterns were accepted.
+    accepted_on: NDArray[np.int64]
+
+
+@cache
+def job_durations(config: Config) -> NDArray[np.int64]:
+    durations = np.zeros((len(Job), config.nodes), np.int64)
+    for job, steps in programs(config).items():
+        durations[job] = [job_slots(config, steps, top) for top in range(config.nodes)]
+    return durations
+
+
+def after_reset(config: Config, lag: int) -> Schedule:
+    pipeline = Pipeline(config)
+    scalars = np.zeros(1, SCALARS)
+    scalars["loop_slots"], scalars["settle_slots"] = pipeline.loop_slots, pipeline.settle_slots
+    scalars["sweep_every"] = config.sweep_every if config.has_table else 0
+    scalars["first_top"], scalars["last_top"] = first_top(config), config.nodes - 1
+    scalars["lag"], scalars["due"] = lag, _CLEAR
+    return Schedule(scalars, job_durations(config), np.zeros(config.max_lag + 1, np.int64))
+
+
+@compiled
+def admits(schedule: Schedule) -> bool:
+    """Whether the coming tick takes a pattern, given room for its winners."""
+    s = schedule.scalars[0]
+    return bool(s.open and s.accepted - s.released <= s.lag)
+
+
+@compiled
+def is_idle(schedule: Schedule) -> bool:
+    s = schedule.scalars[0]
+    return bool(s.quiet_slots >= s.settle_slots)
+
+
+@compiled
+def replies(schedule: Schedule) -> bool:
+    """Whether the coming tick completes a register access."""
+    s = schedule.scalars[0]
+    return bool(not s.busy and s.due == _REPLY)
+
+
+@compiled
+def listens(schedule: Schedule) -> bool:
+    """Whether the coming tick notices a register access."""
+    s = schedule.scalars[0]
+    return bool(not s.busy and not s.due)
+
+
+@compiled
+def _dispatch(schedule: Schedule, pending: int) -> None:
+    s = schedule.scalars[0]
+    job = 0
+    while not s.due >> job & 1:
+        job += 1
+    started = 1 << job
+    if started == _BARRIER and pending:
+        return
+    s.due &= ~started
+    s.busy = schedule.durations[job, s.top]
+    if started == _SERVE:
+        s.due |= s.command | _REPLY
+    elif started == _INSERT:
+        s.top = min(s.top + 1, s.last_top)
+    elif started in (_PLACE, _JOIN):
+        s.top = s.last_top
+    elif started == _CLEAR:
+        s.top = s.first_top
+    if started in (_SWEEP, _CLEAR):
+        s.until_sweep = s.sweep_every
+        s.sweeps += started == _SWEEP
+
+
+@compiled
+def _jobs_after(schedule: Schedule, events: int) -> int:
+    s = schedule.scalars[0]
+    jobs = _BARRIER if events & (SEEDED | INSERTED | FLUSHED) else 0
+    jobs |= _SEED if events & SEEDED else 0
+    jobs |= _INSERT if events & INSERTED else 0
+    if events & LEARNT:
+        s.until_sweep -= 1
+        jobs |= _SWEEP if events & RESCALED or s.until_sweep == 0 else 0
+    return jobs
+
+
+@compiled
+def tick(schedule: Schedule, events: int, asked: bool) -> None:
+    """One slot, in which a pattern with `events` is accepted or `NO_PATTERN` is."""
+    s = schedule.scalars[0]
+    pending, listening = s.accepted - s.released, listens(schedule)
+    ring = len(schedule.accepted_on)
+    jobs = _BARRIER | _SERVE if asked and listening else 0
+    if events != NO_PATTERN:
+        jobs |= _jobs_after(schedule, events)
+        if events & LEARNT:
+            schedule.accepted_on[s.accepted % ring] = s.slot
+            s.accepted += 1
+
+    wanted = s.accepted - s.released > s.lag or s.due & _BARRIER
+    if wanted and pending and schedule.accepted_on[s.released % ring] + s.loop_slots <= s.slot:
+        s.released += 1
+
+    if s.busy:
+        s.busy -= 1
+    elif s.due:
+        _dispatch(schedule, pending)
+    s.due |= jobs
+    s.open = listening and not jobs and not s.hold
+    s.quiet_slots = s.quiet_slots + 1 if listening and not pending and events == NO_PATTERN else 0
+    s.slot += 1
+
+
+@compiled
+def offer(schedule: Schedule, events: NDArray[np.uint8]) -> int:
+    """Offer patterns without a gap, to a reader that is always ready. Returns the first's slot."""
+    first = 0
+    for t in range(len(events)):
+        while not admits(schedule):
+            tick(schedule, NO_PATTERN, False)
+        first = first if t else schedule.scalars[0].slot
+        tick(schedule, np.int64(events[t]), False)
+    return first
+
+
+@compiled
+def finish(schedule: Schedule) -> None:
+    """Run until idle, which only comes after a barrier."""
+    while not is_idle(schedule):
+        tick(schedule, NO_PATTERN, False)
