@@ -1,0 +1,83 @@
+"""What every reader returns, and the checks that every input must pass."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from neurogas.errors import InputError
+
+MAX_DIMENSIONS = 64
+MAX_VALUES = 2**27  # 1 GiB of float64
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Finite points in the input's own units, and where each came from."""
+
+    points: NDArray[np.float64]
+    name: str
+    skipped: int = 0
+    """Rows left out for NaN, infinity or no reading."""
+    image_size: tuple[int, int] | None = None
+    """Width and height of a silhouette. Its y is the row, so plots flip y."""
+    notes: tuple[str, ...] = ()
+    place_format: str = field(default="row {}", repr=False)
+    places: NDArray[np.integer] | None = field(default=None, repr=False)
+    """For each point, the numbers that fill `place_format`. None counts from 1."""
+
+    def locate(self, index: int) -> str:
+        """Say where `points[index]` is in the user's file, as in "line 17"."""
+        if self.places is None:
+            return self.place_format.format(range(1, len(self.points) + 1)[index])
+        return self.place_format.format(*np.atleast_1d(self.places[index]))
+
+
+def check_size(rows: int, dimensions: int) -> None:
+    """Refuse what is too large. Readers call this before they allocate."""
+    if dimensions > MAX_DIMENSIONS:
+        raise InputError(
+            f"{dimensions:,} dimensions is more than the limit of {MAX_DIMENSIONS}; "
+            "each row must be one point, and --columns picks some of its columns"
+        )
+    if rows * dimensions > MAX_VALUES:
+        raise InputError(
+            f"{rows:,} points of {dimensions} dimensions is more than the limit of "
+            f"{MAX_VALUES:,} numbers"
+        )
+
+
+def check_complete(promised: int, held: int, unit: str) -> None:
+    """Refuse a file that holds less than its header says."""
+    if held < promised:
+        raise InputError(
+            f"the file is truncated: its header promises {promised:,} {unit}, "
+            f"but it holds {max(held, 0):,}"
+        )
+
+
+def make_dataset(
+    rows: NDArray,
+    name: str,
+    place_format: str,
+    places: NDArray[np.integer] | None = None,
+    *,
+    notes: Sequence[str] = (),
+    image_size: tuple[int, int] | None = None,
+) -> Dataset:
+    """Leave out the rows that are not finite, and refuse what cannot be learnt."""
+    check_size(*rows.shape)
+    if rows.size == 0:
+        raise InputError("the file holds no points")
+    points = np.ascontiguousarray(rows, dtype=np.float64)
+    finite = np.isfinite(points).all(axis=1)
+    if not finite.any():
+        raise InputError("there is no finite point: every one has a missing, NaN or infinite value")
+    if not finite.all():
+        points = points[finite]
+        places = np.flatnonzero(finite) + 1 if places is None else places[finite]
+    if (points == points[0]).all():
+        raise InputError("there are fewer than two distinct points")
+    skipped = len(rows) - len(points)
+    return Dataset(points, name, skipped, image_size, tuple(notes), place_format, places)

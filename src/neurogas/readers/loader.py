@@ -1,0 +1,130 @@
+"""Choose the reader for an input, and turn whatever goes wrong into one line."""
+
+import logging
+import os
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+from neurogas.errors import InputError
+from neurogas.readers.dataset import Dataset
+from neurogas.readers.shapes import SHAPES, make_shape
+
+MAX_FILE_BYTES = 2**31
+
+
+@dataclass(frozen=True)
+class _Format:
+    title: str
+    module: str
+    """Imported on first use, since some bring in a heavy library. It defines `read(path, ...)`."""
+    suffixes: str
+    options: tuple[str, ...] = ()
+
+
+_FORMATS = (
+    _Format("a table", "table", ".csv .tsv .txt .xyz .dat", ("columns",)),
+    _Format("a NumPy array", "npy", ".npy", ("columns",)),
+    _Format(
+        "an image",
+        "image",
+        ".png .jpg .jpeg .gif .bmp .tif .tiff .webp .pbm .pgm .ppm",
+        ("intrinsics", "depth_scale"),
+    ),
+    _Format("a PCD cloud", "pcd", ".pcd"),
+    _Format("a LAS cloud", "las", ".las"),
+    _Format("a PLY file", "ply", ".ply"),
+    _Format("an STL mesh", "stl", ".stl"),
+    _Format("an OBJ mesh", "obj", ".obj"),
+)
+_BY_SUFFIX = {suffix: kind for kind in _FORMATS for suffix in kind.suffixes.split()}
+_CLOUD_LIBRARIES = ("laspy", "pypcd4", "trimesh")
+
+
+def load(
+    source: str | Path,
+    *,
+    columns: Sequence[str] | None = None,
+    intrinsics: tuple[float, float, float, float] | None = None,
+    depth_scale: float | None = None,
+) -> Dataset:
+    """Read a file, or sample the built-in shape of that name.
+
+    `columns` picks from a table or array, by name or by number from 1. `intrinsics` (fx, fy, cx,
+    cy) and `depth_scale` describe a depth image. Bad input raises `InputError`, and so does an
+    option that does not apply to the input.
+    """
+    given = {"columns": columns, "intrinsics": intrinsics, "depth_scale": depth_scale}
+    options = {name: value for name, value in given.items() if value is not None}
+    source = os.fspath(source)
+    try:
+        if source in SHAPES:
+            _check_options(options, (), "a built-in shape")
+            return make_shape(source)
+        return _read_file(Path(source), options)
+    except InputError as error:
+        raise InputError(" ".join(f"{source}: {error}".splitlines())) from error.__cause__
+
+
+def _read_file(path: Path, options: dict) -> Dataset:
+    _check_file(path)
+    kind = _BY_SUFFIX.get(path.suffix.lower())
+    if kind is None:
+        raise InputError(f"unknown kind of file; its name must end in {', '.join(_BY_SUFFIX)}")
+    _check_options(options, kind.options, kind.title)
+    try:
+        with _quiet():
+            return import_module(f"{__package__}.{kind.module}").read(path, **options)
+    except InputError:
+        raise
+    except MemoryError as error:
+        raise InputError("there is not enough memory to read it") from error
+    # The libraries answer a damaged file with any kind of exception.
+    except Exception as error:
+        if isinstance(error, ImportError) and error.name in _CLOUD_LIBRARIES:
+            raise InputError(
+                f"reading {kind.title} needs {error.name}; "
+                "install the clouds extra: pip install 'neurogas[clouds]'"
+            ) from error
+        detail = str(error)[:200] or type(error).__name__
+        raise InputError(f"it is damaged, or is not {kind.title} ({detail})") from error
+
+
+def _check_file(path: Path) -> None:
+    try:
+        if path.is_dir():
+            raise InputError("this is a folder, not a file")
+        if path.exists() and not path.is_file():
+            raise InputError("this is a pipe or a device; save the data to a file first")
+        with path.open("rb") as file:
+            size = file.seek(0, os.SEEK_END)
+    except FileNotFoundError:
+        hint = "" if path.suffix else f"; the built-in shapes are {', '.join(SHAPES)}"
+        raise InputError(f"no such file{hint}") from None
+    except OSError as error:
+        raise InputError(f"cannot read the file ({error.strerror})") from error
+    if size == 0:
+        raise InputError("the file is empty")
+    if size > MAX_FILE_BYTES:
+        raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES / 2**30:g} GiB")
+
+
+def _check_options(options: dict, allowed: Sequence[str], title: str) -> None:
+    for name in options:
+        if name not in allowed:
+            raise InputError(f"--{name.replace('_', '-')} does not apply to {title}")
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Keep the libraries' warnings and log records off the user's terminal."""
+    disabled = logging.root.manager.disable
+    logging.disable()
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logging.disable(disabled)
