@@ -67,11 +67,16 @@ def programs(config: Config) -> dict[Job, list[Step]]:
             Step("await_f", edges_compared),
             Step("cut_qf"),
             Step("join_rq"),
-            Step("join_rf", max(1, ceil_div(pipeline.node_view, fold))),
+            Step("join_rf"),
+            Step("await_midpoint", max(1, ceil_div(pipeline.node_view, fold) - 2)),
             Step("place_r"),
         ],
         Job.SERVE: [Step("serve")],
-        Job.CLEAR: [Step("forget"), Step("clear", config.capacity)],
+        # After a reset, forgetting outlasts whatever was still on its way.
+        Job.CLEAR: [
+            Step("forget", nodes_compared + pipeline.sweep_gap),
+            Step("clear", config.capacity),
+        ],
         Job.PLACE: [Step("place")],
         Job.JOIN: [Step("join")],
         Job.READ_NODE: [Step("read_node"), Step("await_node", nodes_compared)],

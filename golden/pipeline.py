@@ -97,7 +97,7 @@ class Pipeline:
         """Each lane knows whether its node was and stays a neighbour, and the winner's degree."""
         if self.config.has_table:
             return self.table_address + 4 + self.from_lanes + self._over_slot + self.to_lanes
-        return self.to_banks + 8 + max(4, gather_depth(self.config.list_length) + self.to_lanes)
+        return self.to_banks + 9 + max(3, gather_depth(self.config.list_length) + self.to_lanes)
 
     @property
     def probed(self) -> int:

@@ -1,0 +1,5 @@
+"""The core in Amaranth."""
+
+from neurogas.hdl.core import Core
+
+__all__ = ["Core"]

@@ -1,0 +1,143 @@
+"""Takes patterns in, releases their moves `lag` patterns later, and says when a job is due."""
+
+from typing import Any
+
+from amaranth import Const, Mux, Signal, Value
+
+from neurogas.golden.config import EPOCHS
+from neurogas.golden.jobs import Job
+from neurogas.golden.registers import RESTARTS
+from neurogas.hdl.block import Block
+from neurogas.hdl.registers import Registers
+from neurogas.hdl.sequencer import Sequencer
+
+
+class Admission:
+    """The counterpart of `golden.schedule.tick`. Its outputs are held at offset 1."""
+
+    def __init__(
+        self,
+        block: Block,
+        registers: Registers,
+        sequencer: Sequencer,
+        patterns: Any,
+        asked: Value,
+        delivered: Value,
+    ) -> None:
+        self._block, self._registers = block, registers
+        m, tick = block.m, block.slots.first(0)
+        self._accept, self._learns = Signal(), Signal()
+        is_open, quiet = Signal(), Signal(block.pipeline.settle_slots)
+
+        def on_tick(value: Value, name: str) -> Value:
+            return block.capture(value, 0, name, reset=True)
+
+        unseeded = registers["seeded"] < 2
+        seeding = block.reg(registers["learning"] & unseeded, "seeding")
+        adapting = block.reg(registers["learning"] & ~unseeded, "adapting")
+        self.accepted, self.learnt = (
+            on_tick(self._accept, "accepted"),
+            on_tick(self._learns, "learnt"),
+        )
+        # The core closes behind a seed, so this keeps it until it is placed.
+        self.x = block.reg(patterns.payload.x.as_value(), "x", enable=tick & is_open)
+        release, overdue, empty = self._lag(sequencer.due[Job.BARRIER])
+        self.released = on_tick(release, "released")
+        m.d.comb += [
+            patterns.ready.eq(tick & is_open & ~overdue & self._credit(delivered)),
+            self._accept.eq(patterns.valid & patterns.ready),
+            self._learns.eq(self._accept & adapting),
+            sequencer.drained.eq(empty),
+        ]
+
+        inserts, rescales, sweeps = self._counters(sequencer)
+        self.rescaling = block.reg(rescales, "rescaling", enable=self._learns)
+        inserts, sweeps = adapting & inserts, adapting & (rescales | sweeps)
+        drains = patterns.payload.flush | seeding | inserts
+        noticed = asked & sequencer.listening
+        m.d.comb += [
+            sequencer.wanted[Job.SWEEP].eq(self._accept & sweeps),
+            sequencer.wanted[Job.BARRIER].eq(self._accept & drains | noticed),
+            sequencer.wanted[Job.SEED].eq(self._accept & seeding),
+            sequencer.wanted[Job.INSERT].eq(self._accept & inserts),
+            sequencer.wanted[Job.SERVE].eq(noticed),
+        ]
+        with m.If(tick):
+            stops = asked | registers["hold"] | self._accept & (drains | sweeps)
+            still = sequencer.listening & empty & ~self._accept
+            m.d.sync += [
+                is_open.eq(sequencer.listening & ~stops),
+                quiet.eq(Mux(still, quiet << 1 | 1, 0)),
+            ]
+        self.idle = quiet[-1]
+
+    def _count(self, most: int, up: Value, down: Value, name: str) -> tuple[Signal, Signal]:
+        """A count from 0 to `most`, and a register that says it is 0."""
+        m = self._block.m
+        count, zero = Signal(range(most + 1), name=name), Signal(name=f"no_{name}", init=1)
+        with m.If(up ^ down):
+            m.d.sync += [count.eq(Mux(up, count + 1, count - 1)), zero.eq(down & (count == 1))]
+        return count, zero
+
+    def _credit(self, delivered: Value) -> Value:
+        """Whether the output has room: the search cannot stall, so a place is booked ahead."""
+        m, credits = self._block.m, self._block.pipeline.winner_credits
+        booked, _ = self._count(credits, self._accept, delivered, "booked")
+        room = Signal(init=1)
+        with m.If(self._accept ^ delivered):
+            m.d.sync += room.eq(delivered | (booked != credits - 1))
+        return room
+
+    def _lag(self, draining: Value) -> tuple[Value, Value, Value]:
+        """Whether this tick releases a move; whether one is overdue; whether none is pending."""
+        block, lag, learns = self._block, self._registers["lag"], self._learns
+        m, tick, most = block.m, block.slots.first(0), block.config.max_lag + 1
+        release, overdue = Signal(), Signal()
+        at_lag = Signal(reset_less=True)
+        queued_at = (block.pipeline.loop_slots - 1) * block.config.fold
+        queued = tick & block.at(self.learnt, 1, queued_at, "queued", reset=True)
+        _, none_queued = self._count(most, queued, release, "queued")
+        pending, empty = self._count(most, learns, release, "pending")
+        m.d.comb += release.eq(tick & ~none_queued & (draining | overdue | at_lag & learns))
+
+        below_lag = block.reg(lag - 1, "below_lag")
+        with m.If(learns & ~release):
+            m.d.sync += [overdue.eq(at_lag), at_lag.eq(pending == below_lag)]
+        with m.Elif(release & ~learns):
+            m.d.sync += [overdue.eq(0), at_lag.eq(overdue)]
+        with m.Else():
+            m.d.sync += at_lag.eq(pending == lag)
+        return release, overdue, empty
+
+    def _counters(self, sequencer: Sequencer) -> tuple[Value, Value, Value]:
+        """Whether learning one more pattern brings an insertion, a rescaling, a sweep."""
+        block, registers = self._block, self._registers
+        m, config = block.m, block.config
+        lasts = {}
+        for setting, counter in RESTARTS.items():
+            count = registers.own(m, counter)
+            with m.If(registers.written(setting)):
+                m.d.sync += count.eq(registers.data)
+            lasts[setting] = self._countdown(count, registers[setting], registers.forgetting)
+
+        epoch = registers.own(m, "epoch")
+        self.epoch = block.capture(epoch, 0, "pattern_epoch")
+        with m.If(self._learns & lasts["half_life"]):
+            m.d.sync += epoch.eq(epoch + 1)
+
+        sweeps = Const(0)
+        if config.has_table:
+            count = Signal(range(config.sweep_every + 1), name="until_sweep", reset_less=True)
+            restart = block.reg(sequencer.during("forget", "await_patterns"), "sweeping")
+            sweeps = self._countdown(count, Const(config.sweep_every), restart)
+        return lasts["insert_every"], lasts["half_life"] & (epoch == EPOCHS - 1), sweeps
+
+    def _countdown(self, count: Signal, interval: Value, restart: Value) -> Value:
+        """Counts learnt patterns. The flag that says it is at 1 is worked out a clock ahead."""
+        block, learns = self._block, self._learns
+        last = Signal(name=f"{count.name}_last", reset_less=True)
+        with block.m.If(learns | restart):
+            block.m.d.sync += count.eq(Mux(last | restart, interval, count - 1))
+        every_time = block.reg(interval == 1, f"{count.name}_always")
+        block.m.d.sync += last.eq(Mux(learns, Mux(last, every_time, count == 2), count == 1))
+        return last

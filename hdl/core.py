@@ -1,0 +1,141 @@
+"""The whole core, and how its blocks are joined."""
+
+from typing import Any
+
+from amaranth import Module, Mux, Signal, Value
+from amaranth.lib import stream, wiring
+from amaranth.lib.fifo import SyncFIFOBuffered
+from amaranth.lib.wiring import In, Out
+
+from neurogas.golden.config import Config
+from neurogas.golden.jobs import COMMAND_JOBS, Job
+from neurogas.hdl import degrees
+from neurogas.hdl.admission import Admission
+from neurogas.hdl.bank import NodeBank
+from neurogas.hdl.block import Block
+from neurogas.hdl.edge_lists import edge_lists
+from neurogas.hdl.edge_table import edge_table
+from neurogas.hdl.errors import Errors
+from neurogas.hdl.layouts import BUS, order_layout, pattern_layout, winners_layout
+from neurogas.hdl.queue import queued_moves, queued_patterns
+from neurogas.hdl.registers import Registers
+from neurogas.hdl.search import search
+from neurogas.hdl.sequencer import Sequencer
+from neurogas.hdl.slots import Slots
+from neurogas.hdl.upkeep import Upkeep
+
+
+class Core(wiring.Component):
+    """Growing Neural Gas, learning one pattern every `config.fold` clocks.
+
+    After reset it empties itself, then learns with `Settings.of(config)`; no host is needed.
+    No output depends on an input of the same clock.
+
+    patterns:
+        `x`, one unsigned number for each axis, and `flush`, which puts a barrier after it.
+    winners:
+        One for each pattern, in order, `Pipeline.winner_latency` clocks after it: the nearest
+        node `first`, the next `second`, and the squared `distance` to the first. All is zero,
+        `found` too, while the net has fewer than two nodes.
+    bus:
+        The registers of `golden.registers`. Each access is a barrier.
+    idle:
+        Every accepted pattern has been applied, and no job is running.
+    """
+
+    patterns: Any
+    winners: Any
+    bus: Any
+    idle: Signal
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        super().__init__(
+            {
+                "patterns": In(stream.Signature(pattern_layout(config))),
+                "winners": Out(stream.Signature(winners_layout(config))),
+                "bus": In(BUS),
+                "idle": Out(1),
+            }
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        config = self.config
+        slots = Slots(config.fold)
+        top = Block(config, slots)
+        m = top.m
+        m.submodules.slots = slots.m
+
+        registers = Registers(top.child("registers"), self.bus)
+        sequencer = Sequencer(top.child("sequencer"))
+        delivered = self.winners.valid & self.winners.ready
+        admission = Admission(
+            top.child("admission"), registers, sequencer, self.patterns, self.bus.valid, delivered
+        )
+        upkeep = Upkeep(top.child("upkeep"), registers, sequencer, admission.rescaling)
+        m.d.comb += [
+            registers.serving.eq(sequencer.once("serve")),
+            registers.forgetting.eq(top.reg(sequencer.during("forget"), "forgetting")),
+            *(sequencer.wanted[job].eq(registers.commands[c]) for c, job in COMMAND_JOBS.items()),
+            sequencer.wanted[Job.REPLY].eq(registers.serving),
+            self.bus.ready.eq(sequencer.replying),
+            self.idle.eq(admission.idle),
+        ]
+
+        # The loop: search, edges, degrees, queue, weights, and search again.
+        order = Signal(order_layout(config))
+        life, position = _edge_details(top, registers, upkeep.order)
+        if config.has_table:
+            rows, edges = edge_table(top.child("edges"), order, life)
+        else:
+            rows, edges = edge_lists(top.child("edges"), registers, order, life, position)
+        moves = degrees.moves(top.child("degrees"), order, rows)
+        queue = top.child("queue")
+        moves = queued_moves(queue, moves, admission.learnt, admission.released)
+        target = queued_patterns(queue, admission.x, admission.learnt, admission.released)
+        bank = NodeBank(top.child("bank"), registers, moves, target, upkeep.visit)
+        winners = search(top.child("search"), admission.x, bank.weights, bank.alive)
+        m.d.comb += order.eq(_order(top, admission, winners, upkeep.order))
+
+        errors = Errors(top.child("errors"), registers, order)
+        upkeep.watch(admission.x, bank.view, edges, order.probe, errors)
+        self._deliver(top, winners, admission.accepted)
+        return m
+
+    def _deliver(self, top: Block, winners: Any, accepted: Value) -> None:
+        offset = top.pipeline.winners
+        fifo = top.m.submodules.winner_fifo = SyncFIFOBuffered(
+            width=len(winners.as_value()), depth=top.pipeline.winner_credits
+        )
+        accepted = top.at(accepted, 1, offset, "accepted", reset=True)
+        top.m.d.comb += [
+            fifo.w_en.eq(accepted & top.slots.first(offset)),
+            fifo.w_data.eq(Mux(winners.found, winners, 0)),
+            self.winners.valid.eq(fifo.r_rdy),
+            self.winners.payload.eq(fifo.r_data),
+            fifo.r_en.eq(self.winners.ready),
+        ]
+
+
+def _order(top: Block, admission: Admission, winners: Any, step_order: Any) -> Any:
+    """A pattern's order if one has been searched in this slot, else the sequencer's."""
+    offset = top.pipeline.winners
+    learn = top.at(admission.learnt, 1, offset, "learnt", reset=True) & winners.found
+    order = Signal(order_layout(top.config))
+    top.m.d.comb += [
+        order.eq(step_order),
+        order.distance.eq(winners.distance),
+        order.epoch.eq(top.at(admission.epoch, 1, offset, "epoch")),
+    ]
+    with top.m.If(learn):
+        top.m.d.comb += [order.a.eq(winners.first), order.b.eq(winners.second)]
+        top.m.d.comb += [order.edit.eq(1), order.keep.eq(1), order.learn.eq(1)]
+    return top.capture(order, offset, "order")
+
+
+def _edge_details(top: Block, registers: Registers, step_order: Any) -> tuple[Value, Value]:
+    """The life and the lowest list position of the edge that an order makes, held with it."""
+    restore, offset = step_order.restore, top.pipeline.winners
+    life = Mux(restore, registers.edge["life"], registers["age_limit"])
+    position = Mux(restore, registers.edge["position"], 0)
+    return top.capture(life, offset, "life"), top.capture(position, offset, "position")

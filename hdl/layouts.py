@@ -1,0 +1,121 @@
+"""What the blocks of the core hand to each other."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from amaranth import Value
+from amaranth.lib import data, wiring
+from amaranth.lib.wiring import In, Out
+
+from neurogas.golden.config import EPOCHS, Config
+from neurogas.golden.registers import ADDRESS_BITS, DATA_BITS
+
+
+def pattern_layout(config: Config) -> data.StructLayout:
+    return data.StructLayout(
+        {"x": data.ArrayLayout(config.input_bits, config.dimensions), "flush": 1}
+    )
+
+
+def winners_layout(config: Config) -> data.StructLayout:
+    node = range(config.nodes)
+    return data.StructLayout(
+        {"found": 1, "first": node, "second": node, "distance": config.distance_bits}
+    )
+
+
+#: The host holds its request until the one clock on which `ready` is high. `read_data` and
+#: `refused` count on that clock only.
+BUS = wiring.Signature(
+    {
+        "valid": Out(1),
+        "address": Out(ADDRESS_BITS),
+        "write": Out(1),
+        "write_data": Out(DATA_BITS),
+        "ready": In(1),
+        "read_data": In(DATA_BITS),
+        "refused": In(1),
+    }
+)
+
+
+def order_layout(config: Config) -> data.StructLayout:
+    """One slot's work for the edge store and the errors, from a pattern or from the sequencer."""
+    return data.StructLayout(
+        {
+            "a": config.index_bits,
+            # For a probe: the first of the `fold` nodes or list positions to show.
+            "b": config.index_bits,
+            # Join a and b, or cut them apart unless `keep`.
+            "edit": 1,
+            "keep": 1,
+            # With that, age the edges of a, and add `distance` to its error.
+            "learn": 1,
+            # Take the edge's life and position from the window, not from the age limit.
+            "restore": 1,
+            "probe": 1,
+            "sweep": 1,
+            "clear": 1,
+            # What else becomes of a's error: replaced by or added to the largest found, or a
+            # quarter of it; halved; shifted back after the last epoch.
+            "set_error": 1,
+            "add_error": 1,
+            "whole": 1,
+            "quarter": 1,
+            "halve": 1,
+            "rescale": 1,
+            "distance": config.distance_bits,
+            "epoch": range(EPOCHS),
+        }
+    )
+
+
+def visit_layout(config: Config) -> data.StructLayout:
+    """One slot's work for the node bank, from the sequencer."""
+    return data.StructLayout(
+        {
+            "node": config.index_bits,
+            # Show the node; with `scan`, the whole lane that starts at it.
+            "look": 1,
+            "scan": 1,
+            # Load the node from the window, alive or not.
+            "place": 1,
+            "alive": 1,
+        }
+    )
+
+
+class Move(IntEnum):
+    """What a pattern does to one node."""
+
+    NONE = 0
+    NEIGHBOUR = 1
+    WINNER = 2
+    #: A neighbour that has lost its last edge.
+    LAST = 3
+
+
+class NodeView(NamedTuple):
+    """One node a clock, from `Pipeline.node_view`."""
+
+    shown: Value
+    alive: Value
+    weights: Value
+
+
+class EdgeView(NamedTuple):
+    """One possible edge a clock, from `Pipeline.probed`."""
+
+    live: Value
+    #: `None` where the partner is the position itself.
+    partner: Value | None
+    life: Value
+
+
+class Rows(NamedTuple):
+    """An edit's outcome for each lane's node, one node a clock from `Pipeline.rows`."""
+
+    was_neighbour: list[Value]
+    stays_neighbour: list[Value]
+    #: Each lane's copy of the number of edges that node a has now.
+    degree: list[Value]

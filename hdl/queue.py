@@ -1,0 +1,50 @@
+"""The lag: moves wait here, one row of nodes for each pattern, until they are released."""
+
+from collections.abc import Sequence
+
+from amaranth import Cat, Mux, Signal, Value
+
+from neurogas.hdl.block import Block, groups
+
+#: The moves of this many lanes fill the widest port of a block RAM.
+LANES_PER_RAM = 18
+
+
+def _pointer(block: Block, depth: int, advance: Value, name: str) -> Signal:
+    pointer = Signal(max(1, (depth - 1).bit_length()), name=name)
+    with block.m.If(advance):
+        block.m.d.sync += pointer.eq(pointer + 1)
+    return pointer
+
+
+def queued_patterns(block: Block, x: Value, learnt: Value, released: Value) -> Value:
+    """The released pattern, held at 2. The inputs are held at 1."""
+    depth, tick = block.config.max_lag + 1, block.slots.first(0)
+    head = _pointer(block, depth, learnt & tick, "pattern_head")
+    tail = _pointer(block, depth, released & tick, "pattern_tail")
+    return block.ram("patterns", depth, (learnt, head, x), tail)
+
+
+def queued_moves(
+    block: Block, moves: Sequence[Value], learnt: Value, released: Value
+) -> list[Value]:
+    """Each lane's released moves, from the clock before `Pipeline.weights`; else `Move.NONE`.
+
+    `moves` come from the clock before `Pipeline.queue_write`. The flags are held at 1.
+    """
+    config, pipeline = block.config, block.pipeline
+    depth = (config.max_lag + 1) * config.fold
+    writing = block.hold(learnt, 1, pipeline.queue_write - 1, "writing", reset=True)
+    head = _pointer(block, depth, writing, "move_head")
+    tail = _pointer(block, depth, released, "move_tail")
+    reading = block.reg(released, "reading", pipeline.queue_address - 1)
+
+    out = []
+    for i, group in enumerate(groups(moves, LANES_PER_RAM)):
+        write = block.copy(Cat(writing, head), f"write_{i}")
+        address = block.copy(tail, f"read_{i}") if pipeline.queue_address > 1 else tail
+        word = block.reg(Cat(group), f"written_{i}")
+        row = block.ram(f"moves_{i}", depth, (write[0], write[1:], word), address)
+        row = block.reg(Mux(block.copy(reading, f"reading_{i}"), row, 0), f"released_{i}")
+        out += [row.word_select(lane, 2) for lane in range(len(group))]
+    return out

@@ -1,0 +1,85 @@
+"""Runs the jobs of `golden.jobs`, one step at a time. What the steps do is in `upkeep`."""
+
+from amaranth import Cat, Mux, Signal, Value, signed
+
+from neurogas.golden.jobs import Job, Length, Step, first_top, programs
+from neurogas.hdl.block import Block, one_of
+
+#: Steps whose cursor moves on by a lane's worth of nodes or positions each slot.
+SCANS = ("scan_nodes", "scan_neighbours", "scan_edges")
+
+
+class Sequencer:
+    """Changes only on ticks, so its steps and its `cursor` are held at offset 1."""
+
+    def __init__(self, block: Block) -> None:
+        m, config = block.m, block.config
+        self._fold, self._tick = config.fold, block.slots.first(0)
+        jobs = programs(config)
+        steps = [step for program in jobs.values() for step in program]
+        self.wanted = {job: Signal(name=f"want_{job.name.lower()}") for job in Job}
+        self.due = {
+            job: Signal(name=f"due_{job.name.lower()}", init=job == Job.CLEAR) for job in Job
+        }
+        self.drained, self.resting = Signal(), Signal(init=1)
+        self._in = {step.name: Signal(name=f"in_{step.name}") for step in steps}
+        self.listening = block.wire(self.resting & ~Cat(self.due.values()).any(), "listening")
+
+        self._top = Signal(range(config.nodes), name="top", reset_less=True)
+        longest = max(2 * config.capacity, *(s.slots for s in steps if isinstance(s.slots, int)))
+        self.cursor = Signal(range(longest + 1), reset_less=True)
+        end = Signal(signed(len(self.cursor) + 1), reset_less=True)
+        self._done = block.wire(self.cursor >= end, "done")
+
+        # Which step follows is known before whether this one is done.
+        follows: dict[str, Value] = {}
+        earlier: list[Value] = []
+        for job, due in self.due.items():
+            starts = self.resting & due & ~Cat(earlier).any()
+            earlier.append(due)
+            if job == Job.BARRIER:
+                starts &= self.drained
+            starts = block.wire(starts, f"start_{job.name.lower()}")
+            with m.If(self._tick):
+                m.d.sync += due.eq(due & ~starts | self.wanted[job])
+            for step in jobs.get(job, []):
+                follows[step.name], starts = starts, self._in[step.name]
+            if job == Job.REPLY:
+                self.replying = starts & self._tick
+
+        beginning = Cat(follows[program[0].name] for program in jobs.values()).any()
+        ending = self.during(*(program[-1].name for program in jobs.values()))
+        with m.If(self._tick & (self._done | self.resting)):
+            m.d.sync += [self._in[name].eq(entered) for name, entered in follows.items()]
+            m.d.sync += [
+                self.resting.eq(self.resting & ~beginning | ending),
+                self.cursor.eq(0),
+                end.eq(one_of((follows[step.name], self._end(step)) for step in steps)),
+            ]
+        with m.Elif(self._tick):
+            m.d.sync += self.cursor.eq(self.cursor + Mux(self.during(*SCANS), config.fold, 1))
+
+        with m.If(self.during("forget")):
+            m.d.sync += self._top.eq(first_top(config))
+        with m.Elif(self.during("place", "join")):
+            m.d.sync += self._top.eq(config.nodes - 1)
+        with m.Elif(self.once("cut_qf") & (self._top != config.nodes - 1)):
+            m.d.sync += self._top.eq(self._top + 1)
+
+    def during(self, *steps: str) -> Value:
+        return Cat(self._in[step] for step in steps).any()
+
+    def once(self, *steps: str) -> Value:
+        """The last clock of each slot of these steps."""
+        return self.during(*steps) & self._tick
+
+    def leaving(self, step: str) -> Value:
+        return self.once(step) & self._done
+
+    def _end(self, step: Step) -> Value | int:
+        """The step is in its last slot once the cursor has reached this."""
+        if step.slots is Length.SCAN:
+            return self._top - (self._fold - 1)
+        if step.slots is Length.SWEEP:
+            return Cat(1, self._top)
+        return (step.slots - 1) * (self._fold if step.name in SCANS else 1)

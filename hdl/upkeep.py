@@ -1,0 +1,167 @@
+"""What each step of a job does: seeding, insertion (step 7), sweeps and the host's commands.
+
+The window's registers double as its variables: `node` is q, the edge's partner is f.
+"""
+
+from typing import Any
+
+from amaranth import Cat, Mux, Signal, Value
+
+from neurogas.hdl.bank import cell_centres
+from neurogas.hdl.block import Block, one_of
+from neurogas.hdl.errors import Errors
+from neurogas.hdl.layouts import EdgeView, NodeView, order_layout, visit_layout
+from neurogas.hdl.registers import Registers
+from neurogas.hdl.sequencer import Sequencer
+
+
+class Upkeep:
+    """Gives a `visit` held at offset 1 and an `order` held at 2, and watches what they show."""
+
+    def __init__(
+        self, block: Block, registers: Registers, sequencer: Sequencer, rescaling: Value
+    ) -> None:
+        self._block, self._registers, self._sequencer = block, registers, sequencer
+        config, during, cursor = block.config, sequencer.during, sequencer.cursor
+        #: The lowest free slot, which becomes r.
+        self._free = Signal(config.index_bits, name="free", reset_less=True)
+        #: An insertion takes its full time even when it finds nothing to do.
+        self._inserting = Signal(name="inserting", reset_less=True)
+
+        def inserting(*steps: str) -> Value:
+            return during(*steps) & self._inserting
+
+        q, f = registers["node"], registers.edge["partner"]
+        about_q = ("split_q", "scan_neighbours", "place", "join", "read_node", "scan_edges")
+        a = one_of(
+            [
+                (during(*about_q), q),
+                (during("cut_qf"), f),
+                (during("start_r", "join_rq", "join_rf", "place_r"), self._free),
+                (during("place_seed"), registers["seeded"]),
+                (during("scan_nodes", "clear"), cursor),
+                (during("sweep"), cursor[1:]),
+            ]
+        )
+        a = block.wire(a, "a")
+        probe = during("scan_neighbours", "scan_edges")
+        joins = inserting("join_rq", "join_rf") | during("join")
+        sweep = during("sweep") & ~cursor[0]
+        order = {
+            "a": a,
+            "b": one_of(
+                [(during("cut_qf", "join_rq"), q), (during("join_rf", "join"), f), (probe, cursor)]
+            ),
+            "edit": joins | inserting("cut_qf"),
+            "keep": joins,
+            "restore": during("join"),
+            "probe": probe,
+            "sweep": sweep,
+            "clear": during("clear"),
+            "set_error": inserting("start_r") | during("place", "clear"),
+            "add_error": inserting("join_rq"),
+            "whole": during("place"),
+            "quarter": inserting("start_r", "join_rq"),
+            "halve": inserting("split_q", "cut_qf"),
+            "rescale": sweep & rescaling,
+        }
+        self.order: Any = Signal(order_layout(config), reset_less=True)
+        block.m.d.sync += [self.order[field].eq(value) for field, value in order.items()]
+
+        self.visit: Any = Signal(visit_layout(config))
+        block.m.d.comb += [
+            self.visit.node.eq(a),
+            self.visit.look.eq(during("scan_nodes", "split_q", "cut_qf", "read_node")),
+            self.visit.scan.eq(during("scan_nodes")),
+            self.visit.place.eq(inserting("place_r") | during("place_seed", "place", "clear")),
+            self.visit.alive.eq(~during("clear")),
+        ]
+
+    def watch(
+        self, x: Value, nodes: NodeView, edges: EdgeView, probe: Value, errors: Errors
+    ) -> None:
+        """`x` is the last pattern, and `probe` is that of the order which the edge store has."""
+        block, registers, sequencer = self._block, self._registers, self._sequencer
+        m, offset = block.m, block.pipeline.order
+        probed = block.hold(probe, offset, offset + block.pipeline.probed, "probed")
+        scanning = self._phase("scan_nodes", "await_q")
+        reading = self._phase("read_node", "await_node")
+
+        # Scans start at 0 and have no gaps, so counting tells what is in view.
+        position = Signal(block.config.index_bits, reset_less=True)
+        m.d.sync += position.eq(Mux(probed | scanning & nodes.shown, position + 1, 0))
+        partner = position if edges.partner is None else edges.partner
+        live = probed & edges.live
+
+        offered = nodes.shown & (scanning & nodes.alive | reading)
+        offered |= live & self._phase("scan_neighbours", "await_f")
+        candidate = Mux(reading, registers["node"], Mux(probed, partner, position))
+        m.d.comb += [
+            errors.offered.eq(block.reg(offered, "offered")),
+            errors.candidate.eq(block.reg(candidate, "candidate")),
+            errors.restart.eq(
+                block.reg(sequencer.resting | sequencer.during("start_r"), "restart")
+            ),
+        ]
+
+        has_free = Signal(reset_less=True)
+        usable = position < registers["node_limit"]
+        with m.If(block.reg(scanning & nodes.shown & ~nodes.alive & usable, "usable") & ~has_free):
+            m.d.sync += [has_free.eq(1), self._free.eq(errors.candidate)]
+        with m.If(errors.restart):
+            m.d.sync += has_free.eq(0)
+
+        self._edge_register(live, partner, edges.life, position)
+        node = registers.own(m, "node")
+        # Taken on every slot of the wait, so that the last one counts.
+        with m.If(sequencer.once("await_q")):
+            m.d.sync += [node.eq(errors.worst), self._inserting.eq(errors.found & has_free)]
+        with m.If(sequencer.once("await_f")):
+            m.d.sync += registers.edge["partner"].eq(errors.worst)
+        with m.If(sequencer.leaving("await_f") & ~errors.found):
+            m.d.sync += self._inserting.eq(0)
+        with m.If(reading & nodes.shown):
+            m.d.sync += registers["alive"].eq(nodes.alive)
+        self._weight_registers(x, nodes)
+
+    def _phase(self, *steps: str) -> Value:
+        """A clock late, which is soon enough for what the steps bring into view."""
+        return self._block.reg(self._sequencer.during(*steps), f"from_{steps[0]}")
+
+    def _weight_registers(self, x: Value, nodes: NodeView) -> None:
+        """A seed, a node that was read, or the midpoint of q and f (`golden.gng.midpoint`)."""
+        block, registers, sequencer = self._block, self._registers, self._sequencer
+        m, config = block.m, block.config
+        halfway = self._phase("cut_qf", "join_rq", "join_rf", "await_midpoint")
+        centres = cell_centres(config, x)
+        for axis in range(config.dimensions):
+            weight = registers[f"weight_{axis}"]
+            shown = nodes.weights.word_select(axis, config.weight_bits)
+            total = block.wire(weight + shown, "total")
+            with m.If(nodes.shown):
+                m.d.sync += weight.eq(Mux(halfway, total[1:] | total[0], shown))
+            with m.If(sequencer.during("take_seed")):
+                m.d.sync += weight.eq(centres.word_select(axis, config.weight_bits))
+            registers.own(m, f"weight_{axis}")
+        seeded = registers.own(m, "seeded")
+        with m.If(sequencer.once("place_seed")):
+            m.d.sync += seeded.eq(seeded + 1)
+
+    def _edge_register(self, live: Value, partner: Value, life: Value, position: Value) -> None:
+        """Keeps the first edge to a higher node that comes after the one it holds."""
+        block, registers, sequencer = self._block, self._registers, self._sequencer
+        m, edge = block.m, registers.edge
+        word = registers.own(m, "edge")
+        previous = edge["partner" if block.config.has_table else "position"]
+        had_one = block.reg(edge["found"], "had_one", enable=sequencer.once("rewind"))
+        later = (partner > registers["node"]) & (~had_one | (position > previous))
+        wanted = block.reg(live & later & self._phase("scan_edges", "await_edge"), "wanted")
+        fields = {"partner": partner, "life": life, "position": position}
+        fields = {name: block.reg(value, name) for name, value in fields.items()}
+        with m.If(wanted & ~edge["found"]):
+            m.d.sync += [edge["found"].eq(1), *(edge[name].eq(fields[name]) for name in fields)]
+        with m.If(sequencer.once("rewind")):
+            m.d.sync += edge["found"].eq(0)
+        none_left = sequencer.leaving("await_edge") & ~edge["found"]
+        with m.If(block.reg(none_left | sequencer.during("read_node"), "no_edge")):
+            m.d.sync += word.eq(0)
