@@ -1,0 +1,31 @@
+"""The order in which stored patterns are presented: xorshift32, then a multiply and a shift.
+
+A chip makes one such draw per clock, so a board that replays its own store learns the same net.
+Among n patterns, the chances of any two differ by at most n / 2**32 of themselves.
+"""
+
+import hashlib
+
+import numpy as np
+from numpy.typing import NDArray
+
+from neurogas.golden.gng import compiled
+
+#: Also the period: the generator passes through every state from 1 to this.
+MAX_STATE = 2**32 - 1
+
+
+def first_state(seed: int) -> int:
+    """Hashed, because xorshift is linear: seeds 1, 2 and 3 would give related streams."""
+    return int.from_bytes(hashlib.sha256(str(seed).encode()).digest()) % MAX_STATE + 1
+
+
+@compiled
+def draw(state: int, stored: int, indices: NDArray[np.int64]) -> int:
+    """Fill `indices` with numbers below `stored`, which is below 2**31. Returns the next state."""
+    for t in range(len(indices)):
+        state ^= state << 13 & MAX_STATE
+        state ^= state >> 17
+        state ^= state << 5 & MAX_STATE
+        indices[t] = state * stored >> 32
+    return state

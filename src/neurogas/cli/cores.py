@@ -1,0 +1,59 @@
+"""From the options to a core."""
+
+from neurogas.cli.output import counted
+from neurogas.cli.values import named
+from neurogas.golden import PRESETS, Config
+from neurogas.host.sizing import resized
+
+DEFAULT_PRESET = "shape"
+ALGORITHMS = {"gng": "Growing Neural Gas"}
+
+
+def chosen(
+    algorithm: str,
+    preset: str | None,
+    nodes: int | None = None,
+    dimensions: int | None = None,
+    lanes: int | None = None,
+    lag: int | None = None,
+    input_bits: int | None = None,
+    neighbours: int | None = None,
+) -> Config:
+    """The preset, overridden by whatever is not `None`."""
+    named("algorithm", algorithm, ALGORITHMS)
+    return resized(
+        named("preset", DEFAULT_PRESET if preset is None else preset, PRESETS),
+        nodes=nodes,
+        dimensions=dimensions,
+        lanes=lanes,
+        max_lag=lag,
+        input_bits=input_bits,
+        neighbours=neighbours,
+    )
+
+
+def fitted(config: Config, board: str | None) -> Config:
+    """`config` as it would be built on `board`. Lanes that it states are kept."""
+    if board is None:
+        return config
+    from neurogas.boards.catalogue import BOARDS
+    from neurogas.boards.fit import fit
+
+    return fit(config, named("board", board, BOARDS))
+
+
+def described(config: Config) -> dict[str, int]:
+    return {
+        "nodes": config.nodes,
+        "dimensions": config.dimensions,
+        "lanes": config.built_lanes,
+        "input_bits": config.input_bits,
+        "clocks_per_pattern": config.fold,
+    }
+
+
+def in_words(config: Config) -> str:
+    return (
+        f"{config.nodes:,} nodes × {config.dimensions} of {config.input_bits} bits, "
+        f"{counted(config.built_lanes, 'lane')}, {counted(config.fold, 'clock')} a pattern"
+    )

@@ -1,0 +1,50 @@
+"""Results go to standard output; notes and progress go to standard error."""
+
+import json
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+#: Between lines of progress in a log, which cannot be redrawn.
+_LOG_SECONDS = 2.0
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def report(fields: Mapping[str, Any], lines: Iterable[str], as_json: bool) -> None:
+    text = json.dumps(fields, allow_nan=False) if as_json else "\n".join(lines)
+    # A file's name may hold what the terminal's encoding cannot.
+    encoding = sys.stdout.encoding
+    print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+@contextmanager
+def progress(task: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Yields a function to call with how much of `total` is done."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import Progress
+
+        with Progress(console=Console(stderr=True), transient=True) as bar:
+            row = bar.add_task(task, total=total)
+            yield lambda done: bar.update(row, completed=done)
+        return
+
+    said = time.monotonic()
+
+    def log(done: int) -> None:
+        nonlocal said
+        if time.monotonic() - said >= _LOG_SECONDS:
+            said = time.monotonic()
+            say(f"{task}: {100 * done // total} %")
+
+    say(task)
+    yield log

@@ -1,0 +1,53 @@
+"""Option values that have a syntax of their own."""
+
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import TypeVar
+
+from neurogas.errors import InputError
+
+T = TypeVar("T")
+
+
+def named(kind: str, name: str, choices: Mapping[str, T]) -> T:
+    if name not in choices:
+        raise InputError(f"there is no {kind} {name!r}; choose from {', '.join(choices)}")
+    return choices[name]
+
+
+def bounds(text: str) -> list[tuple[float, float]]:
+    try:
+        pairs = [axis.split(":") for axis in text.split(",")]
+        return [(float(low), float(high)) for low, high in pairs]
+    except ValueError:
+        raise InputError(
+            f"--range must be LOW:HIGH for each axis, as in 0:640,0:480, not {text!r}"
+        ) from None
+
+
+def intrinsics(text: str) -> tuple[float, float, float, float]:
+    try:
+        fx, fy, cx, cy = map(float, text.split(","))
+    except ValueError:
+        raise InputError(f"--intrinsics must be four numbers, FX,FY,CX,CY, not {text!r}") from None
+    return fx, fy, cx, cy
+
+
+def seeds(text: str) -> list[int]:
+    parts = [part.strip() for part in text.split(",")]
+    if not all(part.isdecimal() and len(part) < 10 for part in parts):
+        raise InputError(f"--seeds must be whole numbers, as in 1,2,3, not {text!r}")
+    return list(dict.fromkeys(map(int, parts)))
+
+
+def rate(option: str, text: str, least: Fraction) -> float:
+    """A decimal or a fraction, from `least` to a half."""
+    numerator, slash, denominator = text.partition("/")
+    try:
+        value = float(numerator) / float(denominator if slash else 1)
+    except (ValueError, ZeroDivisionError):
+        value = math.nan
+    if not float(least) <= value <= 0.5:
+        raise InputError(f"{option} must be a number from {least} to 1/2, not {text!r}")
+    return value

@@ -1,0 +1,24 @@
+"""The devices that the driver can run on. Each is imported only when it is chosen."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+from neurogas.golden import Config
+
+if TYPE_CHECKING:
+    from neurogas.golden.device import Device
+
+
+class Engine(StrEnum):
+    RTL = "rtl"
+    MODEL = "model"
+
+    def open(self, config: Config, say: Callable[[str], None]) -> "Device":
+        if self is Engine.MODEL:
+            from neurogas.golden.model import Model
+
+            return Model(config)
+        from neurogas.sim.compiled import CompiledCore
+
+        return CompiledCore(config, say)
