@@ -4,7 +4,7 @@ The procedures are generators that yield accesses, so that a blocking driver and
 bench run the same code.
 """
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from dataclasses import asdict, dataclass
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -96,10 +96,11 @@ def write_settings(config: Config, settings: Settings) -> Procedure[None]:
         _ = yield write
 
 
-def read_state(config: Config) -> Procedure[State]:
+def read_state(config: Config, slots: Iterable[int] | None = None) -> Procedure[State]:
+    """With `slots`, only those nodes and their edges to higher ones."""
     nodes, edges, counters = [], [], {}
     yield "hold", 1
-    for slot in range(config.nodes):
+    for slot in range(config.nodes) if slots is None else slots:
         yield "node", slot
         yield "command", Command.READ_NODE
         if not (yield "alive", None):

@@ -1,0 +1,1 @@
+"""The core in simulators: compiled for speed, and under cocotb for checking."""

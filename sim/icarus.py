@@ -1,11 +1,14 @@
 """Icarus Verilog from conda-forge, kept in the cache, so that verifying needs no root."""
 
 import asyncio
+import os
+import sys
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 
 from neurogas.errors import ToolError
-from neurogas.tools import cached
+from neurogas.tools import cached, run_tool
 
 PACKAGE = "iverilog 13.*"
 
@@ -35,6 +38,34 @@ def icarus_prefix(progress: Callable[[str], None]) -> Path:
         try:
             asyncio.run(_install(prefix))
         except Exception as error:
-            raise ToolError(f"{error}") from error
+            raise ToolError(f"cannot fetch Icarus Verilog from conda-forge: {error}") from error
 
     return cached("icarus", PACKAGE, fetch)
+
+
+def simulate(
+    verilog: str, top: str, bench: str, folder: Path, progress: Callable[[str], None]
+) -> str:
+    """Run the cocotb module `bench` in `folder`, and return its log. A failed test raises nothing."""
+    if not (find_spec("cocotb") and find_spec("rattler")):
+        raise ToolError("verifying needs the verify extra: pip install 'neurogas[verify]'")
+    from cocotb_tools import config
+    from find_libpython import find_libpython
+
+    libpython = find_libpython()
+    if libpython is None:
+        raise ToolError("cocotb needs a Python with a shared library (Debian: libpython3-dev)")
+    prefix = icarus_prefix(progress)
+    (folder / "design.v").write_text(verilog, encoding="ascii")
+    # As SystemVerilog, which cocotb's runner would choose, logic stays unknown after reset.
+    options = ["-g2005", "-B", f"{prefix}/lib/ivl", "-s", top, "-o", "design.vvp", "design.v"]
+    run_tool("iverilog", [f"{prefix}/bin/iverilog", *options], folder)
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("COCOTB_")} | {
+        "COCOTB_TEST_MODULES": bench,
+        "COCOTB_TOPLEVEL": top,
+        "GPI_USERS": f"{libpython};{config.pygpi_entry_point()}",
+        "PYGPI_PYTHON_BIN": sys.executable,
+        "PYTHONPATH": os.pathsep.join(sys.path),
+    }
+    options = ["-n", "-M", f"{prefix}/lib/ivl", "-m", config.lib_entry("vpi", "icarus")]
+    return run_tool("vvp", [f"{prefix}/bin/vvp", *options, "design.vvp", "-none"], folder, environment)

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -39,12 +39,14 @@ def cached(kind: str, key: str, build: Callable[[Path], object]) -> Path:
     return folder
 
 
-def run_tool(name: str, command: Sequence[str], folder: Path) -> str:
+def run_tool(
+    name: str, command: Sequence[str], folder: Path, env: Mapping[str, str] | None = None
+) -> str:
     """Run `command` in `folder` and return what it printed, which is also in `name`.log there."""
     log = folder / f"{name}.log"
     with log.open("wb") as output:
         status = subprocess.run(
-            command, cwd=folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+            command, cwd=folder, env=env, stdin=subprocess.DEVNULL, stdout=output, stderr=output
         ).returncode
     text = log.read_text(encoding="utf-8", errors="replace")
     if status:

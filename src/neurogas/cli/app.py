@@ -7,6 +7,8 @@ import typer
 
 from neurogas.cli.generate import generate
 from neurogas.cli.run import run
+from neurogas.cli.timing import timing
+from neurogas.cli.verify import verify
 from neurogas.errors import InputError, ToolError
 
 REFUSED, INTERRUPTED = 2, 130
@@ -18,7 +20,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (run, generate):
+for command in (run, generate, verify, timing):
     app.command()(command)
 
 
