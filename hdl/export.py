@@ -94,6 +94,13 @@ def _convert(config: Config, name: str, folder: Path) -> None:
         folder,
     )
     body = (folder / "body.v").read_text(encoding="ascii").split("\n", 1)[1]
+    # A RAM's output may start as anything, but in a simulator an unknown bit would never leave a
+    # sum. A starting value for synthesis would cost logic behind most block RAMs.
+    body = re.sub(
+        r"(?m)^  reg (\[\d+:0\] )?(_\d+_);\n",
+        r"\g<0>`ifndef SYNTHESIS\n  initial \2 = 0;\n`endif\n",
+        body,
+    )
     (folder / "core.v").write_text(_header(config) + body, encoding="ascii", newline="\n")
     for scratch in ("core.il", "body.v"):
         (folder / scratch).unlink()

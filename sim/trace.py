@@ -46,7 +46,7 @@ class Tracer:
             self._ready = rng.random() >= self.stalling
             if self._offered is None and self.waiting and rng.random() >= self.idling:
                 self._offered = self.waiting.popleft()
-        yield Clock(False, self._offered, self._ready, access, outputs)
+        clock = Clock(False, self._offered, self._ready, access, outputs)
         self.clocked.step(self._offered, self._ready, access)
         if self._offered and outputs.pattern_ready:
             self._count_pattern(self._offered)
@@ -57,6 +57,8 @@ class Tracer:
             self._wins[outputs.winners.first] += outputs.winners.found
             wrapped = config.has_table and self._wins[outputs.winners.first] == 2**config.stamp_bits
             self.cases["wins_wrapped"] += wrapped
+        # Last, so that an episode can be cut short after any clock.
+        yield clock
 
     def until(self, done: Callable[[], object]) -> Trace:
         while not done():
