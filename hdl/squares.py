@@ -34,7 +34,10 @@ def squared_differences(block: Block, operands: Sequence[Pair]) -> list[Value]:
 def _multiplied(block: Block, pair: Pair, name: str) -> Value:
     # The second register is for the way to the multiplier, which may be far.
     difference = block.reg(pair[0] - pair[1], f"{name}_difference", 2)
-    return block.reg((difference * difference)[: 2 * len(pair[0])], name)
+    square = block.reg((difference * difference)[: 2 * len(pair[0])], name)
+    # Bit 1 of a square is 0. Saying so also keeps the next adder out of the multiplier's block:
+    # Yosys's ice40_dsp would move this register into two blocks, and lose one of the products.
+    return Cat(square[0], Const(0, 1), square[2:])
 
 
 def _magnitude(block: Block, pair: Pair, name: str) -> Value:
