@@ -173,6 +173,6 @@ PRESETS = {
         stamp_bits=13,
         error_headroom=15,
     ),
-    "cloud": Config(nodes=256, dimensions=3, rate_shifts=(4, 10)),
+    "cloud": Config(nodes=256, dimensions=3, fraction_bits=6, rate_shifts=(4, 10)),
     "scene": Config(nodes=1024, dimensions=3, fraction_bits=6, rate_shifts=(4, 10)),
 }

@@ -77,7 +77,7 @@ def programs(config: Config) -> dict[Job, list[Step]]:
             Step("forget", nodes_compared + pipeline.sweep_gap),
             Step("clear", config.capacity),
         ],
-        Job.PLACE: [Step("place")],
+        Job.PLACE: [Step("wipe"), Step("place")],
         Job.JOIN: [Step("join")],
         Job.READ_NODE: [Step("read_node"), Step("await_node", nodes_compared)],
         Job.NEXT_EDGE: [

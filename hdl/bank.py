@@ -1,13 +1,14 @@
 """Step 4: the nodes' weights, and the one place where they move."""
 
 from collections.abc import Sequence
+from operator import or_
 from typing import Any
 
 from amaranth import Cat, Const, Mux, Signal, Value
 
 from neurogas.golden.config import Config
 from neurogas.golden.pipeline import FAN
-from neurogas.hdl.block import RAM_DELAY_CLOCKS, Block, one_of
+from neurogas.hdl.block import RAM_DELAY_CLOCKS, Block, balanced, one_of
 from neurogas.hdl.layouts import Move, NodeView
 from neurogas.hdl.registers import Registers
 
@@ -34,7 +35,13 @@ class NodeBank:
         self._inner = int(config.fold > 1)
 
         placing = block.reg(visit.place, "placing")
-        target = block.reg(Mux(placing, registers.weights, cell_centres(config, x)), "target")
+        placed = Cat(
+            registers.weights.word_select(axis, config.weight_bits).rotate_left(
+                config.rate_shifts[0]
+            )
+            for axis in range(config.dimensions)
+        )
+        target = block.reg(Mux(placing, placed, cell_centres(config, x)), "target")
         target = block.reg(target, "target", pipeline.weights - pipeline.to_lanes - 3)
         targets = block.to_lanes(target, "target")
 
@@ -49,14 +56,16 @@ class NodeBank:
         for lane, lane_visit in enumerate(self._visits(visit)):
             here = block.wire(lane_visit.node == lane * config.fold, f"here_{lane}")
             load, move = here & lane_visit.place, moves[lane]
-            moved.append(self._moved(lane, targets[lane], move, rates[lane], load))
+            wipe = block.reg(here & lane_visit.wipe, f"wipe_{lane}")
+            weights = self._moved(lane, targets[lane], move, rates[lane], load)
+            moved.append(Mux(block.reg(wipe, f"wipe_{lane}", self._inner), 0, weights))
             touched = block.reg(load | move.any(), f"touched_{lane}")
-            stays = block.reg(Mux(load, lane_visit.alive, move != Move.LAST), f"stays_{lane}")
-            living.append(Mux(touched, stays, self.alive[lane]))
+            stays = block.reg(move != Move.LAST, f"stays_{lane}")
+            living.append(~wipe & Mux(touched, stays, self.alive[lane]))
             shown.append(block.reg(here & lane_visit.look, f"shown_{lane}"))
 
         # A register ahead of a RAM keeps the adder's path short.
-        ahead = int(config.fold - self._inner > RAM_DELAY_CLOCKS)
+        ahead = int(config.fold - self._inner >= RAM_DELAY_CLOCKS)
         moved = [block.reg(weights, "moved", ahead) for weights in moved]
         block.rings(self.weights, moved, config.fold - self._inner - ahead, "weight_ring")
         block.rings(self.alive, living, config.fold, "alive_ring")
@@ -76,12 +85,19 @@ class NodeBank:
         return block.to_lanes(block.reg(stepped, "visit", early), "visit")
 
     def _moved(self, lane: int, target: Value, move: Value, rates: Value, load: Value) -> Value:
-        """See `golden.gng.moved`. Loading a node is a move at rate 1."""
+        """See `golden.gng.moved`.
+
+        Loading is a move from zero at the fastest rate, with the bits that it would shift out
+        brought in at the top. A rate of its own would take another LUT for every bit of a lane.
+        """
         block, config = self.block, self.block.config
         move = block.reg(move, f"move_{lane}", self._inner)
         count = len(config.rate_shifts)
         wanted = one_of([(move == Move.WINNER, rates[:count]), (move[0], rates[count:])])
-        selects = block.reg(Cat(block.reg(load, "load", self._inner), wanted), f"rate_{lane}")
+        load = block.reg(load, f"load_{lane}", self._inner)
+        fastest, bits = config.rate_shifts[0], config.weight_bits
+        takes = block.reg(wanted[0] | load, f"takes_{lane}")
+        selects, load = block.reg(wanted, f"rate_{lane}"), block.reg(load, f"load_{lane}")
 
         axes = []
         for axis in range(config.dimensions):
@@ -91,9 +107,15 @@ class NodeBank:
             gap, weight = block.reg(gap, name, self._inner), block.reg(weight, name, self._inner)
             # One bit more than the step: the half that rounds it enters as the adder's carry.
             doubled = Cat(0, gap).as_signed()
-            step = one_of(
-                (select, doubled.shift_right(shift))
-                for select, shift in zip(selects, (0, *config.rate_shifts), strict=True)
+            steps = [
+                Mux(select, doubled.shift_right(shift), 0)
+                for select, shift in zip(selects, config.rate_shifts, strict=True)
+            ]
+            steps[0] = Cat(
+                selects[0] & gap[fastest - 1],
+                Mux(takes, gap[fastest:bits], 0),
+                Mux(load, gap[:fastest], (selects[0] & gap[-1]).replicate(fastest)),
             )
+            step = balanced(or_, steps)
             axes.append((Cat(1, weight) + step[: len(weight) + 1])[1 : len(weight) + 1])
         return Cat(axes)

@@ -40,7 +40,7 @@ class _Bank:
         writing = Signal(name=f"{name}_writing", reset_less=True)
         node = Signal(config.index_bits, name=f"{name}_node", reset_less=True)
         written = Signal(layout, name=f"{name}_written", reset_less=True)
-        word = block.ram(name, config.capacity, (writing, node, written.as_value()), request.read)
+        word = block.ram(name, config.nodes, (writing, node, written.as_value()), request.read)
 
         self.entry = entry = block.reg(layout(word), f"{name}_entry", enable=request.has_a)
         self.holds = block.reg(entry.used & (entry.partner == request.b), f"{name}_holds")

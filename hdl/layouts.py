@@ -78,9 +78,10 @@ def visit_layout(config: Config) -> data.StructLayout:
             # Show the node; with `scan`, the whole lane that starts at it.
             "look": 1,
             "scan": 1,
-            # Load the node from the window, alive or not.
+            # Free the node, and zero its weights.
+            "wipe": 1,
+            # Give a wiped node the window's weights, and make it alive.
             "place": 1,
-            "alive": 1,
         }
     )
 

@@ -35,7 +35,7 @@ class Ledger:
                 for age in range(fold, 4, fold)
             }
             value = block.ram(
-                f"copy_{port}", block.config.capacity, (writing, node, result), wanted
+                f"copy_{port}", block.config.nodes, (writing, node, result), wanted
             )
             if 3 in hits:
                 value = Mux(hits[3], block.reg(result, "previous"), value)

@@ -41,9 +41,10 @@ def _multiplied(block: Block, pair: Pair, name: str) -> Value:
 
 
 def _magnitude(block: Block, pair: Pair, name: str) -> Value:
-    a, b = pair
-    difference = block.wire(a - b, f"{name}_difference")
-    return block.reg(Mux(difference[-1], b - a, difference)[: len(a)], f"{name}_magnitude")
+    """Negating flips the bits above the lowest one, which takes less logic than an adder."""
+    difference = block.wire(pair[0] - pair[1], f"{name}_difference")
+    flips = Cat(difference[-1] & difference[:bit].any() for bit in range(len(pair[0])))
+    return block.reg(difference[:-1] ^ flips, f"{name}_magnitude")
 
 
 def _looked_up(block: Block, pairs: Sequence[Pair], name: str) -> list[Value]:

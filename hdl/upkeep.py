@@ -32,13 +32,13 @@ class Upkeep:
             return during(*steps) & self._inserting
 
         q, f = registers["node"], registers.edge["partner"]
-        about_q = ("split_q", "scan_neighbours", "place", "join", "read_node", "scan_edges")
+        about_q = ("split_q", "scan_neighbours", "wipe", "place", "join", "read_node", "scan_edges")
         a = one_of(
             [
                 (during(*about_q), q),
                 (during("cut_qf"), f),
                 (during("start_r", "join_rq", "join_rf", "place_r"), self._free),
-                (during("place_seed"), registers["seeded"]),
+                (during("take_seed", "place_seed"), registers["seeded"]),
                 (during("scan_nodes", "clear"), cursor),
                 (during("sweep"), cursor[1:]),
             ]
@@ -73,8 +73,8 @@ class Upkeep:
             self.visit.node.eq(a),
             self.visit.look.eq(during("scan_nodes", "split_q", "cut_qf", "read_node")),
             self.visit.scan.eq(during("scan_nodes")),
-            self.visit.place.eq(inserting("place_r") | during("place_seed", "place", "clear")),
-            self.visit.alive.eq(~during("clear")),
+            self.visit.wipe.eq(inserting("join_rq") | during("take_seed", "wipe", "clear")),
+            self.visit.place.eq(inserting("place_r") | during("place_seed", "place")),
         ]
 
     def watch(
