@@ -110,7 +110,8 @@ class Block:
         """Takes (enable, address, word) to write; gives the word at `read` a clock later."""
         enable, address, word = write
         memory = self.memory(name, len(word), depth, reads_own_write=read is address)
-        writer, reader = memory.write_port(), memory.read_port()
+        writer = memory.write_port()
+        reader = memory.read_port()
         self.m.d.comb += [
             writer.en.eq(enable),
             writer.addr.eq(address),

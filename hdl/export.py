@@ -16,6 +16,17 @@ from neurogas.tools import cached, run_yosys, sha256
 KEYWORDS = frozenset(Path(__file__).with_name("keywords.txt").read_text(encoding="ascii").split())
 
 
+#: Verilator's warnings that generated code earns by its nature, and why each is harmless.
+WAIVERS = {
+    "WIDTHEXPAND": "operands are extended by the language's own rules",
+    "WIDTHTRUNC": "results are cut to size on purpose",
+    "CMPCONST": "some sizes make a range check always true",
+    "UNUSEDSIGNAL": "spare bits, which synthesis removes",
+    "PROCASSINIT": "registers have starting values",
+    "DECLFILENAME": "all modules are in one file",
+}
+
+
 def _port_values(core: Any) -> dict[str, tuple[bool, Any]]:
     patterns, winners, bus = core.patterns, core.winners, core.bus
     return {
@@ -90,7 +101,10 @@ def _convert(config: Config, name: str, folder: Path) -> None:
     (folder / "core.il").write_text(netlist, encoding="ascii")
     run_yosys(
         "read_rtlil core.il\nproc -norom\nopt_expr -keepdc\nopt_merge\nopt_clean -purge\n"
-        "memory_collect\nattrmap -modattr -remove generator -remove top\nwrite_verilog body.v",
+        # A wire with several drivers can look like a loop of logic.
+        "splitnets -driver w:$*\nopt_clean -purge\n"
+        "memory_collect\nattrmap -remove full_case\n"
+        "attrmap -modattr -remove generator -remove top\nwrite_verilog body.v",
         folder,
     )
     body = (folder / "body.v").read_text(encoding="ascii").split("\n", 1)[1]
@@ -101,9 +115,14 @@ def _convert(config: Config, name: str, folder: Path) -> None:
         r"\g<0>`ifndef SYNTHESIS\n  initial \2 = 0;\n`endif\n",
         body,
     )
-    (folder / "core.v").write_text(_header(config) + body, encoding="ascii", newline="\n")
+    (folder / "core.v").write_text(_header(config) + _waived(body), encoding="ascii", newline="\n")
     for scratch in ("core.il", "body.v"):
         (folder / scratch).unlink()
+
+
+def _waived(body: str) -> str:
+    waivers = "".join(f"/* verilator lint_off {code} */ // {why}\n" for code, why in WAIVERS.items())
+    return f"\n/* verilator lint_save */\n{waivers}{body}/* verilator lint_restore */\n"
 
 
 def _header(config: Config) -> str:
