@@ -12,8 +12,9 @@ class Bound(NamedTuple):
     cell: str
     pins: str
     #: `period` limits the clock whatever surrounds the cell.
-    kind: Literal["setup", "clock_to_output", "period"]
-    clock: str
+    kind: Literal["setup", "clock_to_output", "logic", "period"]
+    #: The cell's clock, or for `logic` its output.
+    other: str
     ns: float
     source: str
 
@@ -31,6 +32,14 @@ class Family:
     goal_mhz: int
     #: For each resource, the packed cells that use it and how much of it each takes.
     cells: Mapping[str, Mapping[str, int]]
+    #: The share of the logic that still places and routes well.
+    fill: float
+    #: The words of a block RAM at its narrowest; each further width halves them.
+    ram_bits: int
+    ram_widths: tuple[int, ...]
+    has_lut_ram: bool
+    #: The input widths at which a square takes exactly one multiplier.
+    multiplied_bits: range
     #: How the reported clock covers multipliers.
     multipliers: str
     bounds: tuple[Bound, ...] = ()
@@ -52,12 +61,17 @@ ECP5 = Family(
         "block_rams": {"DP16KD": 1},
         "multipliers": {"MULT18X18D": 1},
     },
+    fill=0.86,
+    ram_bits=16384,
+    ram_widths=(1, 2, 4, 9, 18, 36),
+    has_lut_ram=True,
+    multiplied_bits=range(4, 17),
     multipliers="MULT18X18D blocks without internal registers, which nextpnr times",
     modes=(("MULT18X18D", r"REG_\w+_CLK", "NONE"),),
 )
 
 _ICESTORM = "the slowest mode in Project IceStorm's timings_up5k.txt"
-_LATTICE = "the iCE40 UltraPlus data sheet, FPGA-DS-02008 of December 2020, table 4.17"
+_LATTICE = "the iCE40 UltraPlus data sheet, FPGA-DS-02008: 50 MHz for a multiplier"
 
 ICE40 = Family(
     name="ice40",
@@ -72,6 +86,11 @@ ICE40 = Family(
         "block_rams": {"ICESTORM_RAM": 1},
         "multipliers": {"ICESTORM_DSP": 1},
     },
+    fill=0.98,
+    ram_bits=2048,
+    ram_widths=(2, 4, 8, 16),
+    has_lut_ram=False,
+    multiplied_bits=range(6, 16),
     multipliers="SB_MAC16 blocks with registered inputs, which nextpnr does not time: see bounds",
     bounds=(
         Bound("ICESTORM_DSP", r"[ABCD]_\d+", "setup", "CLK", 6.6, _ICESTORM),
@@ -98,10 +117,18 @@ GOWIN = Family(
         "block_rams": {"BSRAM": 1},
         "multipliers": {"MULT18X18": 1},
     },
+    fill=0.7,
+    ram_bits=16384,
+    ram_widths=(1, 2, 4, 9, 18, 36),
+    has_lut_ram=True,
+    multiplied_bits=range(0),
     multipliers="none are used, because nextpnr does not time them",
     bounds=(
+        # nextpnr times only those LUTs that synthesis gave all four inputs.
+        Bound("LUT[1-4]", r"I\d", "logic", "F", 1.1, _APICULA),
+        Bound("SP", "WREB", "setup", "CLKB", 0.1, _APICULA),
         Bound("RAM16SDP4", r"DI\[\d\]", "setup", "CLK", 0.05, _APICULA),
-        Bound("DP(X9)?B", r"ADB\d+", "setup", "CLKB", 0.05, _APICULA),
-        Bound("DP(X9)?B", r"DOB\d+", "clock_to_output", "CLKB", 3.46, _APICULA),
+        Bound("DP", r"ADB\d+", "setup", "CLKB", 0.05, _APICULA),
+        Bound("DP", r"DOB\d+", "clock_to_output", "CLKB", 3.46, _APICULA),
     ),
 )

@@ -9,9 +9,12 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from neurogas.boards import harness
 from neurogas.boards.catalogue import Board
 from neurogas.boards.families import Family
 from neurogas.errors import ToolError
+from neurogas.golden.config import Config
+from neurogas.hdl.export import verilog
 from neurogas.tools import cached, run_yosys, run_yowasp
 
 NETLIST = "netlist.json"
@@ -28,7 +31,7 @@ def tool_versions(family: Family) -> dict[str, str]:
         raise ToolError(f"{missing.name} is missing: install neurogas[boards]") from None
 
 
-def synthesise(verilog: str, top: str, family: Family) -> Path:
+def synthesise(source: str, top: str, family: Family) -> Path:
     """The folder that holds `NETLIST`."""
     synthesis = f"{family.synthesis} -top {top}"
     # Yosys would merge the copies of a register, unless they stay in their modules until mapped.
@@ -46,10 +49,18 @@ write_json {NETLIST}
 """
 
     def build(folder: Path) -> None:
-        (folder / "design.v").write_text(verilog, encoding="utf-8")
+        (folder / "design.v").write_text(source, encoding="utf-8")
         run_yosys(script, folder)
 
-    return _timed("synthesis", [verilog, script, tool_versions(family)[_YOSYS]], build)
+    return _timed("synthesis", [source, script, tool_versions(family)[_YOSYS]], build)
+
+
+def synthesise_core(config: Config, family: Family) -> Path:
+    return synthesise(verilog(config) + harness.harness(config), harness.TOP, family)
+
+
+def synthesised_resources(config: Config, board: Board) -> dict[str, int]:
+    return resources(pack(synthesise_core(config, board.family), board), board.family)
 
 
 def pack(synthesised: Path, board: Board) -> Path:

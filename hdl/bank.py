@@ -19,6 +19,13 @@ def cell_centres(config: Config, x: Value) -> Value:
     return Cat(Cat(below, x.word_select(k, config.input_bits)) for k in range(config.dimensions))
 
 
+def ring_clocks(config: Config) -> int:
+    """What is left of a slot after the move's own registers. One of them is ahead of a ring that
+    may be a RAM, to keep the adder's path short."""
+    rest = max(1, config.fold - 1)
+    return rest - (rest >= RAM_DELAY_CLOCKS)
+
+
 class NodeBank:
     """Each lane shows its nodes in turn from `Pipeline.weights`, as they are before that slot's
     move. `moves` come a clock earlier, and the pattern that they move towards is held at 2."""
@@ -64,10 +71,9 @@ class NodeBank:
             living.append(~wipe & Mux(touched, stays, self.alive[lane]))
             shown.append(block.reg(here & lane_visit.look, f"shown_{lane}"))
 
-        # A register ahead of a RAM keeps the adder's path short.
-        ahead = int(config.fold - self._inner >= RAM_DELAY_CLOCKS)
+        ahead = config.fold - self._inner - ring_clocks(config)
         moved = [block.reg(weights, "moved", ahead) for weights in moved]
-        block.rings(self.weights, moved, config.fold - self._inner - ahead, "weight_ring")
+        block.rings(self.weights, moved, ring_clocks(config), "weight_ring")
         block.rings(self.alive, living, config.fold, "alive_ring")
 
         nodes = [Cat(1, self.alive[lane], self.weights[lane]) for lane in lanes]

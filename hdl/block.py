@@ -22,6 +22,10 @@ RAM_DELAY_CLOCKS, RAM_DELAY_BITS = 4, 128
 BLOCK_RAM_DEPTH = 64
 
 
+def delay_is_ram(width: int, clocks: int, lanes: int) -> bool:
+    return clocks >= RAM_DELAY_CLOCKS and clocks * width * min(FAN, lanes) >= RAM_DELAY_BITS
+
+
 def groups(items: Sequence[Any], size: int) -> list[Sequence[Any]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
@@ -123,7 +127,7 @@ class Block:
     def delay_each(self, values: Sequence[Value], clocks: int, name: str) -> list[Value]:
         """One value for each lane, `clocks` later. Neighbouring lanes share a RAM."""
         width = len(values[0])
-        if clocks < RAM_DELAY_CLOCKS or clocks * width * min(FAN, len(values)) < RAM_DELAY_BITS:
+        if not delay_is_ram(width, clocks, len(values)):
             return [self.reg(value, f"{name}_{i}", clocks) for i, value in enumerate(values)]
         after = int(clocks > BLOCK_RAM_DEPTH // 2)
         in_ram = clocks - after

@@ -1,0 +1,61 @@
+"""The resources that synthesis will give a core, in milliseconds."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+from neurogas.boards.families import Family
+from neurogas.boards.inventory import Ram, rams, sizes
+from neurogas.golden.config import Config, ceil_div
+from neurogas.hdl.block import BLOCK_RAM_DEPTH
+
+#: For each family and kind of logic, what one of each of `terms` costs. `calibrate` writes it.
+COSTS = Path(__file__).with_name("costs.json")
+#: Without RAM in its LUTs, Yosys takes a block RAM to be worth this many flip-flops.
+_FLIP_FLOPS_PER_BLOCK = 64
+
+
+def estimate(config: Config, family: Family) -> dict[str, int]:
+    amounts = terms(config, family)
+    logic = {
+        resource: round(sum(cost * amounts[term] for term, cost in costs.items()))
+        for resource, costs in _costs()[family.name].items()
+    }
+    blocks = sum(ram.count * _blocks(ram, family) for ram in rams(config))
+    return logic | {"block_rams": blocks, "multipliers": config.hard_squarers}
+
+
+def terms(config: Config, family: Family) -> dict[str, int]:
+    small = [ram for ram in rams(config) if not _blocks(ram, family)]
+    large = [ram for ram in rams(config) if _blocks(ram, family)]
+    rows = 16 if family.has_lut_ram else 1
+    return sizes(config) | {
+        "small_ram_bits": sum(r.count * r.width * ceil_div(_depth(r), rows) for r in small),
+        "small_ram_width": sum(ram.count * ram.width for ram in small),
+        "block_ram_width": sum(ram.count * ram.width for ram in large),
+        # Words that span several blocks in depth need a multiplexer.
+        "deep_ram_bits": sum(r.count * r.width * (_depth(r) // family.ram_bits) for r in large),
+    }
+
+
+def _depth(ram: Ram) -> int:
+    return 1 << max(1, (ram.depth - 1).bit_length())
+
+
+def _blocks(ram: Ram, family: Family) -> int:
+    """0 for a RAM that is made of logic."""
+    depth = _depth(ram)
+    widths = family.ram_widths[: -1 if ram.dual and family.has_lut_ram else None]
+    blocks = min(
+        ceil_div(ram.width * ceil_div(depth, family.ram_bits >> level), width)
+        for level, width in enumerate(widths)
+    )
+    if depth >= BLOCK_RAM_DEPTH:
+        return blocks
+    worth_it = not family.has_lut_ram and ram.width * depth > _FLIP_FLOPS_PER_BLOCK * blocks
+    return blocks if worth_it else 0
+
+
+@cache
+def _costs() -> dict[str, dict[str, dict[str, float]]]:
+    return json.loads(COSTS.read_bytes())

@@ -1,0 +1,124 @@
+"""Timing reports: a routed core's clock, and what the cycle model makes of it."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from neurogas.boards import flow
+from neurogas.boards.catalogue import BOARDS, Board
+from neurogas.boards.cycles import cycles_per_pattern, worst_case_cycles
+from neurogas.boards.estimate import estimate
+from neurogas.boards.families import Family
+from neurogas.boards.fit import fit
+from neurogas.boards.paths import longest_path
+from neurogas.errors import ToolError
+from neurogas.golden import PRESETS, Config, Settings
+from neurogas.golden.pipeline import Pipeline
+from neurogas.hdl.export import rtl_sha256
+
+REPORTS = Path(__file__).with_name("reports")
+_METHOD = (
+    "The clock is from static timing after place and route, with a register on every port. "
+    "Cycle counts are from the cycle model, over insert_every patterns for each node. "
+    "Rates and times are derived from the two. Nothing here was measured on a board."
+)
+
+
+def measure(
+    config: Config,
+    board: Board,
+    *,
+    preset: str | None = None,
+    seeds: Sequence[int] = (1,),
+    progress: Callable[[str], None] = lambda message: None,
+) -> dict[str, Any]:
+    """The report of the best seed. `config` is already fitted to `board`."""
+    progress("Synthesising")
+    clock = routed_clock(flow.synthesise_core(config, board.family), board, seeds, progress)
+    mhz, settings = clock["fmax_mhz"], Settings.of(config)
+    cycles = cycles_per_pattern(config, settings)
+    exact = cycles_per_pattern(config, replace(settings, lag=0))
+    latency = Pipeline(config).winner_latency
+    return {
+        "preset": preset,
+        "board": board.name,
+        "part": board.part,
+        "nodes": config.nodes,
+        "dimensions": config.dimensions,
+        "lanes": config.built_lanes,
+        "lag": settings.lag,
+        "insert_every": settings.insert_every,
+        "cycles_per_pattern": round(cycles, 4),
+        "patterns_per_s": round(mhz * 1e6 / cycles),
+        "cycles_per_pattern_lag_0": round(exact, 4),
+        "patterns_per_s_lag_0": round(mhz * 1e6 / exact),
+        "winner_latency_cycles": latency,
+        "winner_latency_ns": round(latency * 1000 / mhz, 1),
+        "worst_case_cycles": worst_case_cycles(config),
+        **clock,
+        "estimate": estimate(config, board.family),
+        "rtl_sha256": rtl_sha256(config),
+        "method": _METHOD,
+    }
+
+
+def routed_clock(
+    synthesised: Path, board: Board, seeds: Sequence[int], progress: Callable[[str], None]
+) -> dict[str, Any]:
+    """The part of a report that place and route decides."""
+    family = board.family
+    _check_modes(synthesised, family)
+    for name, used in flow.resources(flow.pack(synthesised, board), family).items():
+        if used > board.capacity[name]:
+            raise ToolError(
+                f"the core needs {used:,} {name.replace('_', ' ')}, and {board.name} has "
+                f"{board.capacity[name]:,}; give fewer --lanes"
+            )
+    results = []
+    for seed in seeds:
+        progress(f"Placing and routing with seed {seed}; a full ECP5 85F takes 15 to 40 minutes")
+        routed = flow.route(synthesised, board, seed)
+        path = longest_path(flow.delays(routed), family.bounds)
+        (clock,) = flow.report(routed)["fmax"].values()
+        # Rounded down, so that no report is faster than its design.
+        mhz = int(100 * min(clock["achieved"], 1000 / path.ns)) / 100
+        results.append((mhz, seed, clock["achieved"], path, routed))
+    mhz, seed, claimed, path, routed = max(results)
+    return {
+        "fmax_mhz": mhz,
+        "nextpnr_fmax_mhz": round(claimed, 2),
+        "seed": seed,
+        "fmax_mhz_by_seed": {str(result[1]): result[0] for result in results},
+        "critical_path": {"ns": path.ns, "from": path.start, "to": path.end},
+        "timed_endpoints": path.endpoints,
+        "multipliers": family.multipliers,
+        "bounds": [bound._asdict() for bound in family.bounds],
+        "resources": flow.resources(routed, family),
+        "capacity": dict(board.capacity),
+        "tools": flow.tool_versions(family),
+        "tool_seconds": round(flow.seconds(synthesised) + flow.seconds(routed)),
+    }
+
+
+def stale_reports(folder: Path = REPORTS) -> dict[str, bool]:
+    """For each report, whether the core that it describes has changed since."""
+    stale = {}
+    for path in sorted(folder.glob("*.json")):
+        report = json.loads(path.read_bytes())
+        config = fit(PRESETS[report["preset"]], BOARDS[report["board"]])
+        stale[path.name] = rtl_sha256(config) != report["rtl_sha256"]
+    return stale
+
+
+def _check_modes(synthesised: Path, family: Family) -> None:
+    if not family.modes:
+        return
+    modules = json.loads((synthesised / flow.NETLIST).read_bytes())["modules"]
+    for cell in (cell for module in modules.values() for cell in module["cells"].values()):
+        for kind, parameter, timed in family.modes:
+            for name, value in cell["parameters"].items() if cell["type"] == kind else ():
+                if re.fullmatch(parameter, name) and value.strip().lstrip("0") != timed:
+                    raise ToolError(f"a {kind} has {name} = {value}, which nextpnr does not time")

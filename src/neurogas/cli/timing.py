@@ -1,0 +1,84 @@
+"""`neurogas timing`."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Exit, Option
+
+from neurogas.cli import cores, options, values
+from neurogas.cli.output import report, say
+from neurogas.errors import InputError
+from neurogas.golden import PRESETS
+
+
+def timing(
+    board: options.Board = None,
+    preset: options.Preset = None,
+    algorithm: options.Algorithm = "gng",
+    nodes: options.Nodes = None,
+    dimensions: options.Dimensions = None,
+    lanes: options.Lanes = None,
+    lag: options.LargestLag = None,
+    input_bits: options.InputBits = None,
+    neighbours: options.Neighbours = None,
+    seeds: Annotated[
+        str, Option("--seed", metavar="N,...", help="Placements to try; the best is reported.")
+    ] = "1",
+    check: Annotated[
+        bool, Option("--check", help="Only name the shipped reports whose core has changed.")
+    ] = False,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Also save the report as PRESET-BOARD.json.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Place and route the core; report its clock, latency and rate."""
+    if check:
+        return _check(as_json)
+    if board is None:
+        raise InputError("timing needs --board, or --check")
+    config = cores.chosen(algorithm, preset, nodes, dimensions, lanes, lag, input_bits, neighbours)
+    preset = preset or cores.DEFAULT_PRESET
+    unchanged = preset if config == PRESETS[preset] else None
+    placements, config = values.seeds(seeds), cores.fitted(config, board)
+
+    from neurogas.boards.catalogue import BOARDS
+    from neurogas.boards.timing import measure
+    from neurogas.host.files import check_writable, write_files
+
+    name = f"{unchanged or 'custom'}-{board}.json"
+    if out:
+        check_writable(out, [name])
+    fields = measure(config, BOARDS[board], preset=unchanged, seeds=placements, progress=say)
+    lines = [f"Core     {cores.in_words(config)}", *_summary(fields)]
+    if out:
+        (path,) = write_files(out, {name: (json.dumps(fields, indent=2) + "\n").encode()})
+        lines.append(f"Wrote    {path}")
+    report(fields, lines, as_json)
+
+
+def _check(as_json: bool) -> None:
+    from neurogas.boards.timing import stale_reports
+
+    verdicts = stale_reports()
+    stale = [name for name, changed in verdicts.items() if changed]
+    lines = [f"{'STALE' if name in stale else 'Fresh'}  {name}" for name in verdicts]
+    report({"passed": not stale, "stale": stale, "checked": list(verdicts)}, lines, as_json)
+    if stale:
+        raise Exit(1)
+
+
+def _summary(fields: dict[str, Any]) -> list[str]:
+    used = (
+        f"{count:,} of {fields['capacity'][name]:,} {name.replace('_', ' ')}"
+        for name, count in fields["resources"].items()
+    )
+    return [
+        f"Clock    {fields['fmax_mhz']} MHz on {fields['part']}, from static timing",
+        f"Rate     {fields['patterns_per_s'] / 1e6:.2f} M patterns/s at lag {fields['lag']}, "
+        f"{fields['patterns_per_s_lag_0'] / 1e6:.2f} M at lag 0",
+        f"Winner   {fields['winner_latency_cycles']} clocks, {fields['winner_latency_ns']} ns; "
+        f"at worst {fields['worst_case_cycles']:,} clocks",
+        f"Uses     {', '.join(used)}",
+    ]
