@@ -1,7 +1,10 @@
+import json
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from neurogas.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
@@ -14,3 +17,18 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("../shared/data is absent")
     return folder
+
+
+@pytest.fixture
+def neurogas(capsys, tmp_path, monkeypatch):
+    """Runs a command in an empty folder. Gives its JSON, or with `status` its last line of errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments, status=0):
+        ended = main([*map(str, arguments), "--json"])
+        out, err = capsys.readouterr()
+        assert ended == status, err
+        assert "Traceback" not in err
+        return err.splitlines()[-1] if status == 2 else json.loads(out)
+
+    return call

@@ -26,7 +26,11 @@ def choose_columns(
         left_out = {i: "a label or index" for i, name in enumerate(names) if is_label(name)}
         if names and not names[0] and any(names):
             left_out[0] = "an unnamed index"
-        return [i for i in range(len(names)) if i not in left_out], left_out
+        kept = [i for i in range(len(names)) if i not in left_out]
+        # Columns called x, y and z come in that order, wherever the file has them.
+        axes = [i for i in kept if names[i].casefold() in ("x", "y", "z")]
+        places = dict(zip(axes, sorted(axes, key=lambda i: names[i].casefold()), strict=True))
+        return [places.get(i, i) for i in kept], left_out
 
     chosen = [_find(names, str(key).strip()) for key in wanted]
     if not chosen:

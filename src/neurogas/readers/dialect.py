@@ -60,6 +60,13 @@ def find_dialect(lines: Sequence[str]) -> Dialect:
     if detected and detected.delimiter and detected.delimiter != " ":
         candidates.insert(0, Dialect(detected.delimiter, detected.quotechar or '"'))
 
+    # Between tabs, the 7 of "item 7" is part of a name.
+    between_tabs = [cell.split() for line in sample for cell in line.split("\t")]
+    if all("\t" in line.strip() for line in sample[len(sample) // 2 :]) and not any(
+        len(words) > 1 and all(map(is_number, words)) for words in between_tabs
+    ):
+        candidates.remove(Dialect(" "))
+
     def length_of_numbers(dialect: Dialect) -> int:
         cells = (cell for line in sample for cell in dialect.split(line))
         return sum(len(cell) + 1 for cell in cells if is_number(cell))

@@ -1,0 +1,85 @@
+"""The exported Verilog under cocotb."""
+
+import random
+import re
+
+import pytest
+
+from neurogas.golden import Config
+from neurogas.hdl.export import verilog
+from neurogas.sim.verify import verify
+
+NARROW = Config(nodes=5, age_bits=4, stamp_bits=6)
+EDGES = {
+    "two-nodes": Config(nodes=2, dimensions=1, input_bits=4, age_bits=3, stamp_bits=5),
+    "one-lane": Config(nodes=5, lanes=1, max_lag=9),
+    "uneven-lanes": Config(nodes=11, lanes=4, dimensions=1, age_bits=4, stamp_bits=6),
+    "widest": Config(nodes=4, dimensions=3, input_bits=16, fraction_bits=14, error_headroom=24),
+    "most-axes": Config(nodes=3, lanes=2, dimensions=64, input_bits=4, rate_shifts=(3,)),
+    "no-lag": Config(nodes=4, max_lag=0, multipliers=0),
+    "table-squares": Config(nodes=18, input_bits=7, multipliers=10, soft_squares="table"),
+    "short-lists": Config(nodes=8, lanes=1, neighbours=3, max_lag=12),
+    "list-lanes": Config(nodes=26, neighbours=5, max_lag=12),
+}
+
+
+def any_core(seed):
+    rng = random.Random(seed)
+    nodes, age_bits = rng.randint(3, 9), rng.randint(2, 8)
+    return Config(
+        nodes=nodes,
+        dimensions=rng.randint(1, 5),
+        lanes=rng.randint(2, nodes),
+        input_bits=rng.randint(4, 16),
+        fraction_bits=rng.randint(3, 10),
+        rate_shifts=tuple(rng.sample(range(1, 7), rng.randint(1, 3))),
+        max_lag=rng.randint(1, 70),
+        age_bits=age_bits,
+        stamp_bits=age_bits + rng.randint(1, 4),
+        error_headroom=rng.randint(7, 20),
+        multipliers=rng.choice([None, 0, 3]),
+    )
+
+
+def test_every_directed_case_is_reached_and_passes():
+    verdict = verify(NARROW, patterns=3000)
+    assert verdict.failure is None
+    wanted = {
+        *("tie", "identical_patterns", "corner", "last_node_won", "same_edge_twice"),
+        *("edge_expired", "node_deleted", "slot_reused", "node_revived", "inserted"),
+        *("error_saturated", "rescaled", "wins_wrapped", "swept"),
+        *("winners_waited", "access_refused", "reset_in_mid_run", "whole_state_read"),
+    }
+    assert {case for case in wanted if not verdict.reached.get(case)} == set()
+
+
+@pytest.mark.parametrize("name", EDGES)
+def test_cores_at_the_limits(name):
+    verdict = verify(EDGES[name], patterns=500)
+    assert verdict.failure is None
+    assert verdict.reached["patterns"] >= 500
+    assert verdict.reached["error_saturated"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_seeded_spread_of_cores(seed):
+    verdict = verify(any_core(seed), seed=seed, patterns=600)
+    assert verdict.failure is None
+    assert verdict.reached["node_revived"]
+
+
+@pytest.mark.parametrize(
+    ("module", "right", "wrong"),
+    [
+        pytest.param("search_tree", " < ", " <= ", id="ties-go-up"),
+        pytest.param("errors", " > ", " < ", id="least-error-splits"),
+        pytest.param("edges", r"(erase\w*) <= [^;]*;", r"\1 <= 0;", id="no-sweep"),
+    ],
+)
+def test_a_faulty_core_fails(module, right, wrong):
+    source = verilog(NARROW)
+    body = re.search(rf"module neurogas_core_{module}\(.*?endmodule", source, re.DOTALL)[0]
+    faulty = re.sub(right, wrong, body)
+    assert faulty != body
+    verdict = verify(NARROW, patterns=3000, source=source.replace(body, faulty))
+    assert "but the model has" in verdict.failure
