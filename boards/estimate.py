@@ -21,7 +21,7 @@ def estimate(config: Config, family: Family) -> dict[str, int]:
         resource: round(sum(cost * amounts[term] for term, cost in costs.items()))
         for resource, costs in _costs()[family.name].items()
     }
-    blocks = sum(ram.count * _blocks(ram, family) for ram in rams(config))
+    blocks = sum(ram.copies * _blocks(ram, family) for ram in rams(config))
     return logic | {"block_rams": blocks, "multipliers": config.hard_squarers}
 
 
@@ -30,11 +30,11 @@ def terms(config: Config, family: Family) -> dict[str, int]:
     large = [ram for ram in rams(config) if _blocks(ram, family)]
     rows = 16 if family.has_lut_ram else 1
     return sizes(config) | {
-        "small_ram_bits": sum(r.count * r.width * ceil_div(_depth(r), rows) for r in small),
-        "small_ram_width": sum(ram.count * ram.width for ram in small),
-        "block_ram_width": sum(ram.count * ram.width for ram in large),
+        "small_ram_bits": sum(r.copies * r.width * ceil_div(_depth(r), rows) for r in small),
+        "small_ram_width": sum(ram.copies * ram.width for ram in small),
+        "block_ram_width": sum(ram.copies * ram.width for ram in large),
         # Words that span several blocks in depth need a multiplexer.
-        "deep_ram_bits": sum(r.count * r.width * (_depth(r) // family.ram_bits) for r in large),
+        "deep_ram_bits": sum(r.copies * r.width * (_depth(r) // family.ram_bits) for r in large),
     }
 
 

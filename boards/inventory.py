@@ -13,7 +13,7 @@ from neurogas.hdl.queue import LANES_PER_RAM
 class Ram(NamedTuple):
     width: int
     depth: int
-    count: int = 1
+    copies: int = 1
     #: It has two read ports, or reads the word being written.
     dual: bool = False
 

@@ -79,7 +79,7 @@ def empty_net(config: Config) -> Net:
 
 # Calls would cost more than the work: inline them, and count no references, since every array
 # belongs to the caller and outlives the call.
-compiled = njit(cache=True, forceinline=True, _nrt=False)
+compiled = njit(cache=True, forceinline=True, _nrt=False)  # type: ignore[call-overload]
 
 
 @compiled

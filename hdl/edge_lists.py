@@ -15,7 +15,7 @@ from neurogas.hdl.block import Block, balanced, groups
 from neurogas.hdl.layouts import EdgeView, Rows
 from neurogas.hdl.registers import Registers
 
-#: Clocks after a bank has the order: it knows whether it holds the ordered edge; it has its outcome.
+#: Clocks after a bank has the order: it knows if it holds the ordered edge; it has its outcome.
 TARGETED, DECIDED = 7, 8
 #: Banks whose matches one register combines.
 BANKS_PER_STAGE = 8

@@ -50,7 +50,7 @@ def ports(config: Config) -> dict[str, tuple[bool, int]]:
     from neurogas.hdl.core import Core
 
     core = Core(config)
-    core._MustUse__silence = True  # type: ignore[attr-defined]
+    core._MustUse__silence = True
     found = {name: (is_input, len(value)) for name, (is_input, value) in _port_values(core).items()}
     return {"rst": (True, 1), **found}
 
@@ -121,7 +121,9 @@ def _convert(config: Config, name: str, folder: Path) -> None:
 
 
 def _waived(body: str) -> str:
-    waivers = "".join(f"/* verilator lint_off {code} */ // {why}\n" for code, why in WAIVERS.items())
+    waivers = "".join(
+        f"/* verilator lint_off {code} */ // {why}\n" for code, why in WAIVERS.items()
+    )
     return f"\n/* verilator lint_save */\n{waivers}{body}/* verilator lint_restore */\n"
 
 

@@ -34,9 +34,7 @@ class Ledger:
                 )
                 for age in range(fold, 4, fold)
             }
-            value = block.ram(
-                f"copy_{port}", block.config.nodes, (writing, node, result), wanted
-            )
+            value = block.ram(f"copy_{port}", block.config.nodes, (writing, node, result), wanted)
             if 3 in hits:
                 value = Mux(hits[3], block.reg(result, "previous"), value)
             if 2 in hits:

@@ -5,7 +5,7 @@ The window's registers double as its variables: `node` is q, the edge's partner 
 
 from typing import Any
 
-from amaranth import Cat, Mux, Signal, Value
+from amaranth import Mux, Signal, Value
 
 from neurogas.hdl.bank import cell_centres
 from neurogas.hdl.block import Block, one_of

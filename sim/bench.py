@@ -8,7 +8,7 @@ import cocotb
 from cocotb.triggers import Timer
 
 from neurogas.golden.config import Config
-from neurogas.sim.pins import expected, driven
+from neurogas.sim.pins import driven, expected
 from neurogas.sim.scenario import Scenario
 
 

@@ -46,7 +46,7 @@ def icarus_prefix(progress: Callable[[str], None]) -> Path:
 def simulate(
     verilog: str, top: str, bench: str, folder: Path, progress: Callable[[str], None]
 ) -> str:
-    """Run the cocotb module `bench` in `folder`, and return its log. A failed test raises nothing."""
+    """Run the cocotb module `bench` in `folder`, and return its log, whatever its verdict."""
     if not (find_spec("cocotb") and find_spec("rattler")):
         raise ToolError("verifying needs the verify extra: pip install 'neurogas[verify]'")
     from cocotb_tools import config
@@ -68,4 +68,6 @@ def simulate(
         "PYTHONPATH": os.pathsep.join(sys.path),
     }
     options = ["-n", "-M", f"{prefix}/lib/ivl", "-m", config.lib_entry("vpi", "icarus")]
-    return run_tool("vvp", [f"{prefix}/bin/vvp", *options, "design.vvp", "-none"], folder, environment)
+    return run_tool(
+        "vvp", [f"{prefix}/bin/vvp", *options, "design.vvp", "-none"], folder, environment
+    )

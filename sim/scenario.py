@@ -146,7 +146,9 @@ class Scenario:
         return Settings(
             winner_shift=rng.choice(config.rate_shifts),
             neighbour_shift=rng.choice(config.rate_shifts),
-            lag=rng.choice([rng.randint(0, config.max_lag), config.max_lag, config.max_lag] * 3 + [0]),
+            lag=rng.choice(
+                [rng.randint(0, config.max_lag), config.max_lag, config.max_lag] * 3 + [0]
+            ),
             age_limit=min(rng.choice([1, 2, 5, 30, config.max_age]), config.max_age),
             node_limit=rng.choice([rng.randint(2, config.nodes), config.nodes, config.nodes]),
             insert_every=rng.choice([7, 20, 60] * 3 + [1]) + rng.randrange(2),

@@ -21,7 +21,7 @@ def shared_data():
 
 @pytest.fixture
 def neurogas(capsys, tmp_path, monkeypatch):
-    """Runs a command in an empty folder. Gives its JSON, or with `status` its last line of errors."""
+    """Runs a command in an empty folder. Gives its JSON, or the line that refuses it."""
     monkeypatch.chdir(tmp_path)
 
     def call(*arguments, status=0):

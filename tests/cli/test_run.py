@@ -84,7 +84,9 @@ def test_any_number_of_axes_is_drawn(neurogas, dimensions):
     if dimensions == 3:
         with open("é out/net.ply", "rb") as file:
             raw = trimesh.exchange.ply.load_ply(file)["metadata"]["_ply_raw"]
-        assert raw["vertex"]["data"]["z"].ravel().tolist() == [n[2] for n in saved("é out")["nodes"]]
+        assert raw["vertex"]["data"]["z"].ravel().tolist() == [
+            n[2] for n in saved("é out")["nodes"]
+        ]
         assert raw["edge"]["length"] == result["edges"]
 
 

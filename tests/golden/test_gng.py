@@ -82,7 +82,10 @@ def test_moves_do_not_drift(weight, x, shift):
 def test_a_state_moved_to_another_core_goes_on_bit_for_bit(seed, cut, lag, neighbours):
     config = Config(nodes=9, neighbours=neighbours)
     settings = {"lag": lag, "age_limit": 4, "insert_every": 11, "half_life": 5}
-    first, second, patterns = *(started(config, **settings) for _ in "ab"), uniform(seed, 300, config)
+    first, second, patterns = (
+        *(started(config, **settings) for _ in "ab"),
+        uniform(seed, 300, config),
+    )
     first.feed(patterns[:cut], flush=True)
     perform(second, write_state(state_of(first)))
     for model in (first, second):

@@ -29,13 +29,22 @@ def in_float(points, net, seed=0):
     return float_gng(drawn, age_limit=250, lag=48, **sizes, **rates)[0]
 
 
+def mean_mse(points, nets):
+    return np.mean([measures.fit(points, nodes).mse for nodes in nets])
+
+
 def components(net):
     return measures.components(len(net.nodes), net.edges).max() + 1
 
 
 @pytest.mark.parametrize(
     ("shape", "mse", "parts"),
-    [("square", 0.0017, 1), ("circle", 0.00133, 1), ("ring", 0.00102, 1), ("four-squares", 0.0011, 4)],
+    [
+        ("square", 0.0017, 1),
+        ("circle", 0.00133, 1),
+        ("ring", 0.00102, 1),
+        ("four-squares", 0.0011, 4),
+    ],
 )
 def test_the_reference_run(shape, mse, parts):
     data = load(shape)
@@ -47,14 +56,18 @@ def test_the_reference_run(shape, mse, parts):
 
 @pytest.mark.parametrize(
     ("name", "preset"),
-    [("table_scene_mug_stereo_textured.pcd", "scene"), ("milk.pcd", "cloud"), ("simple.las", "cloud")],
+    [
+        ("table_scene_mug_stereo_textured.pcd", "scene"),
+        ("milk.pcd", "cloud"),
+        ("simple.las", "cloud"),
+    ],
 )
 def test_real_clouds_are_learnt_as_well_as_in_float(shared_data, name, preset):
     data = load(shared_data / name)
     nets = [learnt(data, preset, seed=seed)[0] for seed in range(5)]
-    ours = np.mean([measures.fit(data.points, net.nodes).mse for net in nets])
+    ours = mean_mse(data.points, [net.nodes for net in nets])
     floats = [in_float(data.points, net, seed) for seed, net in enumerate(nets)]
-    assert ours == pytest.approx(np.mean([measures.fit(data.points, n).mse for n in floats]), rel=0.03)
+    assert ours == pytest.approx(mean_mse(data.points, floats), rel=0.03)
 
 
 @pytest.mark.parametrize("preset", ["shape", "cloud"])
@@ -82,9 +95,10 @@ def test_a_constant_column_keeps_its_value():
 @pytest.mark.parametrize("far", [5, 30, 200])
 def test_an_outlier_costs_no_more_than_in_float(far):
     data = make_dataset(np.vstack([CLOUD, [far, far]]), "a", "row {}")
-    net, _ = learnt(data, patterns=500_000)
-    ours, theirs = (measures.fit(CLOUD, n).mse for n in (net.nodes, in_float(data.points, net)))
-    assert ours < 1.05 * theirs
+    # Nodes chase the outlier, so single runs differ by up to 15 %, in float too.
+    nets = [learnt(data, patterns=500_000, seed=seed)[0] for seed in range(8)]
+    floats = [in_float(data.points, net, seed) for seed, net in enumerate(nets)]
+    assert mean_mse(CLOUD, [net.nodes for net in nets]) < 1.05 * mean_mse(CLOUD, floats)
 
 
 def test_a_hopeless_outlier_is_named():

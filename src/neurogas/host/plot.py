@@ -107,7 +107,8 @@ def _line(axes: Axes, scene: _Scene) -> None:
 
 
 def _plane(axes: Axes, scene: _Scene, size: float = 1) -> None:
-    axes.scatter(*scene.points.T, s=_dot_area(scene) * size, color=_DATA, linewidths=0)
+    x, y = scene.points.T
+    axes.scatter(x, y, s=_dot_area(scene) * size, color=_DATA, linewidths=0)
     _net(axes, scene, scene.thickness * size)
     axes.set(xlabel=scene.labels[0], ylabel=scene.labels[1])
     axes.set_aspect("equal", adjustable="datalim")
@@ -116,11 +117,12 @@ def _plane(axes: Axes, scene: _Scene, size: float = 1) -> None:
 def _net(axes: Axes, scene: _Scene, thickness: float) -> None:
     lines = list(scene.nodes[scene.edges])
     axes.add_collection(LineCollection(lines, colors=_EDGE, linewidths=1.1 * thickness))
-    axes.scatter(*scene.nodes.T, s=20 * thickness**2, color=_NODE, linewidths=0, zorder=3)
+    x, y = scene.nodes.T
+    axes.scatter(x, y, s=20 * thickness**2, color=_NODE, linewidths=0, zorder=3)
 
 
 def _space(axes: Any, scene: _Scene) -> None:
-    """Seen from a little beside the data's broadest face, with near edges dark and far ones pale."""
+    """Seen from a little beside the data's broadest face, with near edges darker than far ones."""
     normal = _principal_axes(scene.points)[1][:, 2]
     x, y, z = normal if normal[2] >= 0 else -normal
     elevation = np.clip(math.asin(min(z, 1)), math.radians(20), math.radians(50))

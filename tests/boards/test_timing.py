@@ -1,0 +1,68 @@
+import json
+
+import numpy as np
+import pytest
+
+from neurogas.boards.catalogue import BOARDS
+from neurogas.boards.cycles import cycles_per_pattern, worst_case_cycles
+from neurogas.boards.estimate import estimate
+from neurogas.boards.fit import fit
+from neurogas.boards.timing import REPORTS, stale_reports
+from neurogas.golden import PRESETS, Config, Settings
+from neurogas.golden.device import perform, write_settings
+from neurogas.golden.model import Model
+from neurogas.golden.pipeline import Pipeline
+from neurogas.sim.scenario import Scenario
+
+SMALL = ("--nodes", 4, "--dimensions", 1, "--input-bits", 6, "--lanes", 2)
+
+
+@pytest.mark.parametrize("board", ["ecp5-evn", "icebreaker"])
+def test_a_small_core_is_routed_and_reported(neurogas, tmp_path, board):
+    report = neurogas("timing", *SMALL, "--board", board, "--out", ".")
+    assert json.loads((tmp_path / f"custom-{board}.json").read_bytes()) == report
+    assert 10 < report["fmax_mhz"] <= report["nextpnr_fmax_mhz"] < 400
+    rate = report["fmax_mhz"] * 1e6 / report["cycles_per_pattern"]
+    assert report["patterns_per_s"] == pytest.approx(rate, rel=1e-4)
+    assert report["resources"]["multipliers"] == 2
+    assert report["rtl_sha256"] == neurogas("generate", *SMALL, "--board", board)["rtl_sha256"]
+
+
+@pytest.mark.parametrize("path", sorted(REPORTS.glob("*.json")), ids=lambda path: path.stem)
+def test_the_estimate_and_the_fit_agree_with_the_reports(path):
+    report = json.loads(path.read_bytes())
+    board = BOARDS[report["board"]]
+    config = fit(PRESETS[report["preset"]], board)
+    assert config.built_lanes == report["lanes"]
+    assert estimate(config, board.family) == pytest.approx(report["resources"], rel=0.15)
+
+
+def test_a_report_of_another_core_is_stale(neurogas, tmp_path):
+    digest = neurogas("generate", "--preset", "tiny", "--board", "icebreaker")["rtl_sha256"]
+    (folder := tmp_path / "reports").mkdir()
+    for name, sha in (("new", digest), ("old", "0" * 64)):
+        report = {"preset": "tiny", "board": "icebreaker", "rtl_sha256": sha}
+        (folder / f"{name}.json").write_text(json.dumps(report))
+    assert stale_reports(folder) == {"new.json": False, "old.json": True}
+
+
+@pytest.mark.parametrize("lag", [0, 48])
+def test_the_reported_rate_is_that_of_a_real_run(lag):
+    config = Config(nodes=20, lanes=7)
+    settings, model = Settings.of(config, insert_every=3000, lag=lag), Model(config)
+    perform(model, write_settings(config, settings))
+    model.feed(np.random.default_rng(0).integers(1024, size=(60_000, 2)), flush=True)
+    assert cycles_per_pattern(config, settings) == model.cycles / 60_000
+
+
+@pytest.mark.parametrize("config", [Config(nodes=6, max_lag=5), Config(nodes=6, lanes=2)])
+def test_no_pattern_waits_longer_than_the_worst_case(config):
+    waited = longest = 0
+    latency, calm = Pipeline(config).winner_latency, False
+    for clock in Scenario(config, 0, 3000).clocks():
+        taken = clock.pattern and clock.outputs.pattern_ready
+        if taken and calm:
+            longest = max(longest, waited + latency)
+        waited = waited + 1 if clock.pattern and not taken else 0
+        calm = (calm or taken) and not clock.access and not clock.reset and clock.winner_ready
+    assert worst_case_cycles(config) / 2 < longest <= worst_case_cycles(config)
