@@ -38,12 +38,14 @@ def synthesise(source: str, top: str, family: Family) -> Path:
     script = f"""\
 read_verilog design.v
 setattr -mod -set keep_hierarchy 1 *fanout_*
-{synthesis} -run :{family.registers_mapped}
+{synthesis} -run :map_ffs
+{family.before_registers}
+{synthesis} -run map_ffs:map_luts
 setattr -set keep 1 *fanout_*/t:*FF*
 setattr -mod -unset keep_hierarchy
 flatten
 hierarchy -top {top}
-{synthesis} -run {family.registers_mapped}:
+{synthesis} -run map_luts:
 delete t:$scopeinfo
 write_json {NETLIST}
 """

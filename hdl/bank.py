@@ -20,10 +20,8 @@ def cell_centres(config: Config, x: Value) -> Value:
 
 
 def ring_clocks(config: Config) -> int:
-    """What is left of a slot after the move's own registers. One of them is ahead of a ring that
-    may be a RAM, to keep the adder's path short."""
-    rest = max(1, config.fold - 1)
-    return rest - (rest >= RAM_DELAY_CLOCKS)
+    """A ring that may be a RAM has a register ahead of it, to keep the adder's path short."""
+    return config.fold - (config.fold >= RAM_DELAY_CLOCKS)
 
 
 class NodeBank:
@@ -38,8 +36,6 @@ class NodeBank:
         lanes, bits = range(config.built_lanes), config.weight_bits * config.dimensions
         self.weights = [Signal(bits, name=f"weights_{lane}") for lane in lanes]
         self.alive = [Signal(name=f"alive_{lane}") for lane in lanes]
-        # With two nodes or more in a lane, the loop has time for a register inside the move.
-        self._inner = int(config.fold > 1)
 
         placing = block.reg(visit.place, "placing")
         placed = Cat(
@@ -65,13 +61,13 @@ class NodeBank:
             load, move = here & lane_visit.place, moves[lane]
             wipe = block.reg(here & lane_visit.wipe, f"wipe_{lane}")
             weights = self._moved(lane, targets[lane], move, rates[lane], load)
-            moved.append(Mux(block.reg(wipe, f"wipe_{lane}", self._inner), 0, weights))
+            moved.append(Mux(wipe, 0, weights))
             touched = block.reg(load | move.any(), f"touched_{lane}")
             stays = block.reg(move != Move.LAST, f"stays_{lane}")
             living.append(~wipe & Mux(touched, stays, self.alive[lane]))
             shown.append(block.reg(here & lane_visit.look, f"shown_{lane}"))
 
-        ahead = config.fold - self._inner - ring_clocks(config)
+        ahead = config.fold - ring_clocks(config)
         moved = [block.reg(weights, "moved", ahead) for weights in moved]
         block.rings(self.weights, moved, ring_clocks(config), "weight_ring")
         block.rings(self.alive, living, config.fold, "alive_ring")
@@ -97,10 +93,8 @@ class NodeBank:
         brought in at the top. A rate of its own would take another LUT for every bit of a lane.
         """
         block, config = self.block, self.block.config
-        move = block.reg(move, f"move_{lane}", self._inner)
         count = len(config.rate_shifts)
         wanted = one_of([(move == Move.WINNER, rates[:count]), (move[0], rates[count:])])
-        load = block.reg(load, f"load_{lane}", self._inner)
         fastest, bits = config.rate_shifts[0], config.weight_bits
         takes = block.reg(wanted[0] | load, f"takes_{lane}")
         selects, load = block.reg(wanted, f"rate_{lane}"), block.reg(load, f"load_{lane}")
@@ -110,7 +104,6 @@ class NodeBank:
             name = f"lane_{lane}_axis_{axis}"
             weight = self.weights[lane].word_select(axis, config.weight_bits)
             gap = block.wire(target.word_select(axis, config.weight_bits) - weight, name)
-            gap, weight = block.reg(gap, name, self._inner), block.reg(weight, name, self._inner)
             # One bit more than the step: the half that rounds it enters as the adder's carry.
             doubled = Cat(0, gap).as_signed()
             steps = [

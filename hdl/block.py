@@ -180,13 +180,13 @@ class Block:
         return values[0]
 
     def pick(self, values: Sequence[Value], selected: Sequence[Value], name: str) -> Value:
-        """The selected value or zero, a clock later than `gather`. The gate is a register's
-        synchronous reset, which costs no logic."""
-        gated = [
-            self.reg(Mux(chosen, value, 0), f"{name}_{i}")
-            for i, (value, chosen) in enumerate(zip(values, selected, strict=True))
+        """The selected value or zero, a clock later than `gather`. Two gates fill a LUT."""
+        pairs = [
+            self.reg(one_of(pair), f"{name}_{i}")
+            for i, pair in enumerate(groups(list(zip(selected, values, strict=True)), 2))
         ]
-        return self.gather(gated, or_, len(values[0]), name)
+        early = gather_depth(len(values)) - gather_depth(len(pairs))
+        return self.reg(self.gather(pairs, or_, len(values[0]), name), name, early)
 
     def lane_base(self, node: Value, offset: int) -> Value:
         """Equals a lane's first node on just the clock on which that lane has `node`."""

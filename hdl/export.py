@@ -4,6 +4,7 @@ import re
 from dataclasses import asdict
 from functools import cache
 from importlib.metadata import version
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,13 @@ WAIVERS = {
     "PROCASSINIT": "registers have starting values",
     "DECLFILENAME": "all modules are in one file",
 }
+_ZERO_CONTENTS = re.compile(
+    r" *cell \$meminit_v2 .*\n(?: *parameter .*\n)+"
+    r"(?: *connect \\(?:ADDR|EN) .*\n| *connect \\DATA \d+'0*\n)+ *end\n"
+)
+_WITHOUT_START = re.compile(
+    r"(?m)^  reg (?:\[\d+:0\] )?(?P<name>\\\S+ |\w+)(?: \[(?P<last>\d+):0\])?;\n(?!  initial)"
+)
 
 
 def _port_values(core: Any) -> dict[str, tuple[bool, Any]]:
@@ -98,6 +106,8 @@ def _convert(config: Config, name: str, folder: Path) -> None:
         lambda match: match[1] + match[2].replace(".", "_"),
         netlist,
     )
+    # The core clears what it needs, and Yosys takes minutes over the zeros of a deep RAM.
+    netlist = _ZERO_CONTENTS.sub("", netlist)
     (folder / "core.il").write_text(netlist, encoding="ascii")
     run_yosys(
         "read_rtlil core.il\nproc -norom\nopt_expr -keepdc\nopt_merge\nopt_clean -purge\n"
@@ -108,16 +118,29 @@ def _convert(config: Config, name: str, folder: Path) -> None:
         folder,
     )
     body = (folder / "body.v").read_text(encoding="ascii").split("\n", 1)[1]
-    # A RAM's output may start as anything, but in a simulator an unknown bit would never leave a
-    # sum. A starting value for synthesis would cost logic behind most block RAMs.
-    body = re.sub(
-        r"(?m)^  reg (\[\d+:0\] )?(_\d+_);\n",
-        r"\g<0>`ifndef SYNTHESIS\n  initial \2 = 0;\n`endif\n",
-        body,
+    (folder / "core.v").write_text(
+        _header(config) + _waived(_known(body)), encoding="ascii", newline="\n"
     )
-    (folder / "core.v").write_text(_header(config) + _waived(body), encoding="ascii", newline="\n")
     for scratch in ("core.il", "body.v"):
         (folder / scratch).unlink()
+
+
+def _known(body: str) -> str:
+    """RAMs and their outputs may start as anything, but in a simulator an unknown bit would never
+    leave a sum. A starting value for synthesis would cost logic behind most block RAMs."""
+
+    def zeroed(found: re.Match[str]) -> str:
+        name, last = found["name"], found["last"]
+        start = f"{name} = 0;"
+        if last:
+            loop = f"for (word = 0; word <= {last}; word = word + 1) {name}[word] = 0;"
+            start = f"begin : zero_{next(blocks)} integer word; {loop} end"
+        # Yosys knows the macro, and Quartus only the comments.
+        hidden = f"  // synthesis translate_off\n  initial {start}\n  // synthesis translate_on\n"
+        return f"{found[0]}`ifndef SYNTHESIS\n{hidden}`endif\n"
+
+    blocks = count()
+    return _WITHOUT_START.sub(zeroed, body)
 
 
 def _waived(body: str) -> str:
