@@ -7,12 +7,17 @@ from pathlib import Path
 from neurogas.boards.families import Family
 from neurogas.boards.inventory import Ram, rams, sizes
 from neurogas.golden.config import Config, ceil_div
+from neurogas.golden.design import Design
+from neurogas.golden.registers import ADDRESS_BITS, DATA_BITS
 from neurogas.hdl.block import BLOCK_RAM_DEPTH
+from neurogas.hdl.loader import start_up_words
 
 #: For each family and kind of logic, what one of each of `terms` costs. `calibrate` writes it.
 COSTS = Path(__file__).with_name("costs.json")
 #: Without RAM in its LUTs, Yosys takes a block RAM to be worth this many flip-flops.
 _FLIP_FLOPS_PER_BLOCK = 64
+#: Mostly its two multipliers in logic.
+_SAMPLER_LOGIC = 3000
 
 
 def estimate(config: Config, family: Family) -> dict[str, int]:
@@ -23,6 +28,19 @@ def estimate(config: Config, family: Family) -> dict[str, int]:
     }
     blocks = sum(ram.copies * _blocks(ram, family) for ram in rams(config))
     return logic | {"block_rams": blocks, "multipliers": config.hard_squarers}
+
+
+def estimate_wrapper(design: Design, family: Family) -> dict[str, int]:
+    """What a sampler and a start-up ROM add. AXI's logic is within the error of `estimate`."""
+    config, memories = design.config, []
+    if design.sampler:
+        depth = 2 << (design.sampler - 1).bit_length()
+        memories.append(Ram(config.dimensions * config.input_bits, depth))
+    if design.state and not design.frozen:
+        memories.append(Ram(ADDRESS_BITS + DATA_BITS, len(start_up_words(design))))
+    logic = _SAMPLER_LOGIC + 12 * config.dimensions * config.input_bits if design.sampler else 0
+    blocks = sum(_blocks(ram, family) for ram in memories)
+    return {"luts": logic, "flip_flops": logic, "block_rams": blocks}
 
 
 def terms(config: Config, family: Family) -> dict[str, int]:

@@ -60,7 +60,7 @@ ECP5 = Family(
         "block_rams": {"DP16KD": 1},
         "multipliers": {"MULT18X18D": 1},
     },
-    fill=0.86,
+    fill=0.88,
     ram_bits=16384,
     ram_widths=(1, 2, 4, 9, 18, 36),
     has_lut_ram=True,

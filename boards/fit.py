@@ -1,23 +1,24 @@
 """The fastest form of a core that a board can hold."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from neurogas.boards.catalogue import Board
-from neurogas.boards.estimate import estimate
+from neurogas.boards.estimate import estimate, estimate_wrapper
 from neurogas.errors import InputError
 from neurogas.golden.config import MAX_TABLE_SQUARE_BITS, Config, ceil_div
+from neurogas.golden.design import Design
 
 _NAMES = {"luts": "LUTs", "flip_flops": "flip-flops", "block_rams": "block RAMs"}
 _LOGIC = ("luts", "flip_flops")
 
 
-def fit(config: Config, board: Board) -> Config:
+def fit(config: Config, board: Board, room: Mapping[str, int] | None = None) -> Config:
     """`config` with the most lanes that fit, or with its own if it states them."""
     folds = range(1, config.nodes + 1)
     counts = [config.lanes] if config.lanes else [ceil_div(config.nodes, fold) for fold in folds]
     counts = sorted({replace(config, lanes=n).built_lanes for n in set(counts)}, reverse=True)
-    room, misses = usable(board), []
+    room, misses = room or usable(board), []
     for lanes in counts:
         for form in forms(replace(config, lanes=lanes), board):
             needs = estimate(form, board.family)
@@ -26,12 +27,25 @@ def fit(config: Config, board: Board) -> Config:
                 return form
             misses.append((needs[short] / room[short], lanes, short, needs[short]))
     _, lanes, short, needed = min(misses)
-    cure = "--lanes or --nodes" if config.lanes and lanes > 1 else "--nodes"
+    cure = "--lanes" if config.lanes and lanes > 1 else "--nodes or --dimensions"
+    cure += "" if room == usable(board) else ", or any --sampler"
     raise InputError(
         f"this core does not fit {board.name}: {'with' if config.lanes else 'at best, with'} "
         f"{lanes:,} lane{'s' * (lanes > 1)} it needs about {needed:,} {_NAMES[short]}, "
         f"and {room[short]:,} can be used; lower {cure}"
     )
+
+
+def fit_design(design: Design, board: Board) -> Design:
+    """The core gets what the sampler and the start-up ROM leave.
+
+    A frozen core is taken to have the logic of one that learns, which is too much, and no RAM.
+    """
+    extra = estimate_wrapper(design, board.family)
+    if design.frozen:
+        extra["block_rams"] = -estimate(replace(design.config, lanes=1), board.family)["block_rams"]
+    room = {name: max(1, count - extra.get(name, 0)) for name, count in usable(board).items()}
+    return replace(design, config=fit(design.config, board, room))
 
 
 def usable(board: Board) -> dict[str, int]:

@@ -14,7 +14,8 @@ from neurogas.boards.catalogue import Board
 from neurogas.boards.families import Family
 from neurogas.errors import ToolError
 from neurogas.golden.config import Config
-from neurogas.hdl.export import verilog
+from neurogas.golden.design import Design
+from neurogas.hdl.export import design_verilog
 from neurogas.tools import cached, run_yosys, run_yowasp
 
 NETLIST = "netlist.json"
@@ -57,12 +58,13 @@ write_json {NETLIST}
     return _timed("synthesis", [source, script, tool_versions(family)[_YOSYS]], build)
 
 
-def synthesise_core(config: Config, family: Family) -> Path:
-    return synthesise(verilog(config) + harness.harness(config), harness.TOP, family)
+def synthesise_design(design: Design, family: Family) -> Path:
+    return synthesise(design_verilog(design) + harness.harness(design), harness.TOP, family)
 
 
 def synthesised_resources(config: Config, board: Board) -> dict[str, int]:
-    return resources(pack(synthesise_core(config, board.family), board), board.family)
+    synthesised = synthesise_design(Design(config, "stream"), board.family)
+    return resources(pack(synthesised, board), board.family)
 
 
 def pack(synthesised: Path, board: Board) -> Path:

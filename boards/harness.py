@@ -2,7 +2,8 @@
 
 from itertools import groupby
 
-from neurogas.golden.config import Config, ceil_div
+from neurogas.golden.config import ceil_div
+from neurogas.golden.design import Design
 from neurogas.hdl.export import ports
 
 TOP = "harness"
@@ -10,15 +11,16 @@ TOP = "harness"
 _OUTPUTS_PER_REGISTER = 2
 
 
-def harness(config: Config) -> str:
+def harness(design: Design) -> str:
     """The Verilog of one chain of registers, from pin to pin, around a core named `neurogas`.
 
     Each register drives at most one input and takes in a few outputs, so every output reaches the
     pin and no input is constant. Streams share no registers, so they do not pull on each other.
     """
-    wires, connections = [], [".clk(clk)"]
+    (clock, _), *others = ports(design).items()
+    wires, connections = [], [f".{clock}(clk)"]
     taps: list[list[str]] = []
-    for _, stream in groupby(sorted(ports(config).items()), lambda port: port[0].split("_")[0]):
+    for _, stream in groupby(sorted(others), lambda port: port[0].split("_")[0]):
         first, inputs, outputs = len(taps), 0, []
         for name, (is_input, width) in stream:
             if is_input:

@@ -15,7 +15,8 @@ from neurogas.boards.families import Family
 from neurogas.boards.fit import fit
 from neurogas.boards.paths import longest_path
 from neurogas.errors import ToolError
-from neurogas.golden import PRESETS, Config, Settings
+from neurogas.golden import PRESETS, Settings
+from neurogas.golden.design import Design
 from neurogas.golden.pipeline import Pipeline
 from neurogas.hdl.export import rtl_sha256
 
@@ -28,16 +29,17 @@ _METHOD = (
 
 
 def measure(
-    config: Config,
+    design: Design,
     board: Board,
     *,
     preset: str | None = None,
     seeds: Sequence[int] = (1,),
     progress: Callable[[str], None] = lambda message: None,
 ) -> dict[str, Any]:
-    """The report of the best seed. `config` is already fitted to `board`."""
+    """The report of the best seed. `design` is already fitted to `board`."""
+    config = design.config
     progress("Synthesising")
-    clock = routed_clock(flow.synthesise_core(config, board.family), board, seeds, progress)
+    clock = routed_clock(flow.synthesise_design(design, board.family), board, seeds, progress)
     mhz, settings = clock["fmax_mhz"], Settings.of(config)
     cycles = cycles_per_pattern(config, settings)
     exact = cycles_per_pattern(config, replace(settings, lag=0))
@@ -45,6 +47,7 @@ def measure(
     return {
         "preset": preset,
         "board": board.name,
+        "interface": design.interface,
         "part": board.part,
         "nodes": config.nodes,
         "dimensions": config.dimensions,

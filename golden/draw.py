@@ -21,11 +21,16 @@ def first_state(seed: int) -> int:
 
 
 @compiled
+def advanced(state: int) -> int:
+    state ^= state << 13 & MAX_STATE
+    state ^= state >> 17
+    return state ^ state << 5 & MAX_STATE
+
+
+@compiled
 def draw(state: int, stored: int, indices: NDArray[np.int64]) -> int:
     """Fill `indices` with numbers below `stored`, which is below 2**31. Returns the next state."""
     for t in range(len(indices)):
-        state ^= state << 13 & MAX_STATE
-        state ^= state >> 17
-        state ^= state << 5 & MAX_STATE
+        state = advanced(state)
         indices[t] = state * stored >> 32
     return state

@@ -7,6 +7,7 @@ from amaranth import Const, Mux, Signal, Value
 from neurogas.golden.config import EPOCHS
 from neurogas.golden.jobs import Job
 from neurogas.golden.registers import RESTARTS
+from neurogas.hdl import outlet
 from neurogas.hdl.block import Block
 from neurogas.hdl.registers import Registers
 from neurogas.hdl.sequencer import Sequencer
@@ -43,8 +44,9 @@ class Admission:
         self.x = block.reg(patterns.payload.x.as_value(), "x", enable=tick & is_open)
         release, overdue, empty = self._lag(sequencer.due[Job.BARRIER])
         self.released = on_tick(release, "released")
+        room, _ = outlet.book(block, block.pipeline.winner_credits, self._accept, delivered)
         m.d.comb += [
-            patterns.ready.eq(tick & is_open & ~overdue & self._credit(delivered)),
+            patterns.ready.eq(tick & is_open & ~overdue & room),
             self._accept.eq(patterns.valid & patterns.ready),
             self._learns.eq(self._accept & adapting),
             sequencer.drained.eq(empty),
@@ -71,23 +73,6 @@ class Admission:
             ]
         self.idle = quiet[-1]
 
-    def _count(self, most: int, up: Value, down: Value, name: str) -> tuple[Signal, Signal]:
-        """A count from 0 to `most`, and a register that says it is 0."""
-        m = self._block.m
-        count, zero = Signal(range(most + 1), name=name), Signal(name=f"no_{name}", init=1)
-        with m.If(up ^ down):
-            m.d.sync += [count.eq(Mux(up, count + 1, count - 1)), zero.eq(down & (count == 1))]
-        return count, zero
-
-    def _credit(self, delivered: Value) -> Value:
-        """Whether the output has room: the search cannot stall, so a place is booked ahead."""
-        m, credits = self._block.m, self._block.pipeline.winner_credits
-        booked, _ = self._count(credits, self._accept, delivered, "booked")
-        room = Signal(init=1)
-        with m.If(self._accept ^ delivered):
-            m.d.sync += room.eq(delivered | (booked != credits - 1))
-        return room
-
     def _lag(self, draining: Value) -> tuple[Value, Value, Value]:
         """Whether this tick releases a move; whether one is overdue; whether none is pending."""
         block, lag, learns = self._block, self._registers["lag"], self._learns
@@ -96,8 +81,8 @@ class Admission:
         at_lag = Signal(reset_less=True)
         queued_at = (block.pipeline.loop_slots - 1) * block.config.fold
         queued = tick & block.at(self.learnt, 1, queued_at, "queued", reset=True)
-        _, none_queued = self._count(most, queued, release, "queued")
-        pending, empty = self._count(most, learns, release, "pending")
+        _, none_queued = outlet.counter(block, most, queued, release, "queued")
+        pending, empty = outlet.counter(block, most, learns, release, "pending")
         m.d.comb += release.eq(tick & ~none_queued & (draining | overdue | at_lag & learns))
 
         below_lag = block.reg(lag - 1, "below_lag")

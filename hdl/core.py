@@ -3,20 +3,16 @@
 from typing import Any
 
 from amaranth import Module, Mux, Signal, Value
-from amaranth.lib import stream, wiring
-from amaranth.lib.fifo import SyncFIFOBuffered
-from amaranth.lib.wiring import In, Out
 
-from neurogas.golden.config import Config
 from neurogas.golden.jobs import COMMAND_JOBS, Job
-from neurogas.hdl import degrees
+from neurogas.hdl import degrees, outlet
 from neurogas.hdl.admission import Admission
 from neurogas.hdl.bank import NodeBank
 from neurogas.hdl.block import Block
 from neurogas.hdl.edge_lists import edge_lists
 from neurogas.hdl.edge_table import edge_table
 from neurogas.hdl.errors import Errors
-from neurogas.hdl.layouts import BUS, order_layout, pattern_layout, winners_layout
+from neurogas.hdl.layouts import CorePorts, order_layout
 from neurogas.hdl.queue import queued_moves, queued_patterns
 from neurogas.hdl.registers import Registers
 from neurogas.hdl.search import search
@@ -25,7 +21,7 @@ from neurogas.hdl.slots import Slots
 from neurogas.hdl.upkeep import Upkeep
 
 
-class Core(wiring.Component):
+class Core(CorePorts):
     """Growing Neural Gas, learning one pattern every `config.fold` clocks.
 
     After reset it empties itself, then learns with `Settings.of(config)`; no host is needed.
@@ -42,22 +38,6 @@ class Core(wiring.Component):
     idle:
         Every accepted pattern has been applied, and no job is running.
     """
-
-    patterns: Any
-    winners: Any
-    bus: Any
-    idle: Signal
-
-    def __init__(self, config: Config) -> None:
-        self.config = config
-        super().__init__(
-            {
-                "patterns": In(stream.Signature(pattern_layout(config))),
-                "winners": Out(stream.Signature(winners_layout(config))),
-                "bus": In(BUS),
-                "idle": Out(1),
-            }
-        )
 
     def elaborate(self, platform: object) -> Module:
         config = self.config
@@ -99,22 +79,8 @@ class Core(wiring.Component):
 
         errors = Errors(top.child("errors"), registers, order)
         upkeep.watch(admission.x, bank.view, edges, order.probe, errors)
-        self._deliver(top, winners, admission.accepted)
+        outlet.deliver(top, winners, admission.accepted, self.winners)
         return m
-
-    def _deliver(self, top: Block, winners: Any, accepted: Value) -> None:
-        offset = top.pipeline.winners
-        fifo = top.m.submodules.winner_fifo = SyncFIFOBuffered(
-            width=len(winners.as_value()), depth=top.pipeline.winner_credits
-        )
-        accepted = top.at(accepted, 1, offset, "accepted", reset=True)
-        top.m.d.comb += [
-            fifo.w_en.eq(accepted & top.slots.first(offset)),
-            fifo.w_data.eq(Mux(winners.found, winners, 0)),
-            self.winners.valid.eq(fifo.r_rdy),
-            self.winners.payload.eq(fifo.r_data),
-            fifo.r_en.eq(self.winners.ready),
-        ]
 
 
 def _order(top: Block, admission: Admission, winners: Any, step_order: Any) -> Any:

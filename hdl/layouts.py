@@ -1,10 +1,10 @@
 """What the blocks of the core hand to each other."""
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from amaranth import Value
-from amaranth.lib import data, wiring
+from amaranth import Signal, Value
+from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from neurogas.golden.config import EPOCHS, Config
@@ -37,6 +37,40 @@ BUS = wiring.Signature(
         "refused": In(1),
     }
 )
+
+
+class CorePorts(wiring.Component):
+    """What every kind of core shows; `Core` says what it means."""
+
+    patterns: Any
+    winners: Any
+    bus: Any
+    idle: Signal
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        super().__init__(
+            {
+                "patterns": In(stream.Signature(pattern_layout(config))),
+                "winners": Out(stream.Signature(winners_layout(config))),
+                "bus": In(BUS),
+                "idle": Out(1),
+            }
+        )
+
+
+def point_layout(config: Config) -> data.StructLayout:
+    """A pattern as a wrapper takes it."""
+    return data.StructLayout(
+        {**pattern_layout(config).members, "last": 1, "invalid": 1, "clipped": 1}
+    )
+
+
+def record_layout(config: Config) -> data.StructLayout:
+    """See `golden.sampler.Record`."""
+    return data.StructLayout(
+        {"kind": 2, "head": DATA_BITS, "words": data.ArrayLayout(DATA_BITS, config.dimensions)}
+    )
 
 
 def order_layout(config: Config) -> data.StructLayout:

@@ -1,9 +1,14 @@
 """From the options to a core."""
 
+from typing import TYPE_CHECKING
+
 from neurogas.cli.output import counted
 from neurogas.cli.values import named
 from neurogas.golden import PRESETS, Config
 from neurogas.host.sizing import resized
+
+if TYPE_CHECKING:
+    from neurogas.golden.design import Design
 
 DEFAULT_PRESET = "shape"
 ALGORITHMS = {"gng": "Growing Neural Gas"}
@@ -40,6 +45,15 @@ def fitted(config: Config, board: str | None) -> Config:
     from neurogas.boards.fit import fit
 
     return fit(config, named("board", board, BOARDS))
+
+
+def fitted_design(design: "Design", board: str | None) -> "Design":
+    if board is None:
+        return design
+    from neurogas.boards.catalogue import BOARDS
+    from neurogas.boards.fit import fit_design
+
+    return fit_design(design, named("board", board, BOARDS))
 
 
 def described(config: Config) -> dict[str, int]:

@@ -1,11 +1,18 @@
 """The options that several commands share."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from neurogas.golden import PRESETS
+
+
+class Interface(StrEnum):
+    AXI = "axi"
+    STREAM = "stream"
+
 
 Preset = Annotated[
     str | None,

@@ -22,6 +22,9 @@ def timing(
     lag: options.LargestLag = None,
     input_bits: options.InputBits = None,
     neighbours: options.Neighbours = None,
+    interface: Annotated[
+        options.Interface, Option(help="Time the bare core, or the core in its AXI wrapper.")
+    ] = options.Interface.STREAM,
     seeds: Annotated[
         str, Option("--seed", metavar="N,...", help="Placements to try; the best is reported.")
     ] = "1",
@@ -45,12 +48,14 @@ def timing(
 
     from neurogas.boards.catalogue import BOARDS
     from neurogas.boards.timing import measure
+    from neurogas.golden.design import Design
     from neurogas.host.files import check_writable, write_files
 
-    name = f"{unchanged or 'custom'}-{board}.json"
+    name = f"{unchanged or 'custom'}-{board}{'-axi' * (interface == 'axi')}.json"
     if out:
         check_writable(out, [name])
-    fields = measure(config, BOARDS[board], preset=unchanged, seeds=placements, progress=say)
+    design = Design(config, interface.value)
+    fields = measure(design, BOARDS[board], preset=unchanged, seeds=placements, progress=say)
     lines = [f"Core     {cores.in_words(config)}", *_summary(fields)]
     if out:
         (path,) = write_files(out, {name: (json.dumps(fields, indent=2) + "\n").encode()})

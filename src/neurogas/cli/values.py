@@ -1,6 +1,7 @@
 """Option values that have a syntax of their own."""
 
 import math
+import re
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import TypeVar
@@ -39,6 +40,14 @@ def seeds(text: str) -> list[int]:
     if not all(part.isdecimal() and len(part) < 10 for part in parts):
         raise InputError(f"--seeds must be whole numbers, as in 1,2,3, not {text!r}")
     return list(dict.fromkeys(map(int, parts)))
+
+
+def megahertz(text: str) -> float:
+    found = re.fullmatch(r"(\d+\.?\d*) ?([kmg]?)hz", text.strip().lower())
+    mhz = float(found[1]) * {"": 1e-6, "k": 1e-3, "m": 1, "g": 1e3}[found[2]] if found else 0
+    if not 0.001 <= mhz <= 2000:
+        raise InputError(f"--clock must be from 1kHz to 2GHz, as in 100MHz, not {text!r}")
+    return mhz
 
 
 def rate(option: str, text: str, least: Fraction) -> float:

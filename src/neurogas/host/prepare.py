@@ -103,17 +103,24 @@ def resume(net: Net, data: Dataset, config: Config, request: Request) -> tuple[N
     return net, notes
 
 
+def range_box(
+    bounds: Sequence[tuple[float, float]], dimensions: int, owner: str
+) -> tuple[Floats, Floats]:
+    if len(bounds) not in (1, dimensions):
+        raise InputError(f"--range has {len(bounds)} axes, but {owner} has {dimensions}")
+    if not all(-LARGEST <= low <= high <= LARGEST for low, high in bounds):
+        raise InputError(f"--range needs LOW at most HIGH, both within ±{LARGEST:g}")
+    lows, highs = np.broadcast_to(np.array(bounds, np.float64), (dimensions, 2)).T
+    return lows, highs
+
+
 def _box(data: Dataset, bounds: Sequence[tuple[float, float]] | None) -> tuple[Floats, Floats]:
     """The lows and highs that the scale must cover."""
     points, dimensions = data.points, data.points.shape[1]
     _require_all(data, np.abs(points) <= LARGEST, f"has a value beyond ±{LARGEST:g}")
     if not bounds:
         return points.min(axis=0), points.max(axis=0)
-    if len(bounds) not in (1, dimensions):
-        raise InputError(f"--range has {len(bounds)} axes, but {data.name} has {dimensions}")
-    if not all(-LARGEST <= low <= high <= LARGEST for low, high in bounds):
-        raise InputError(f"--range needs LOW at most HIGH, both within ±{LARGEST:g}")
-    lows, highs = np.broadcast_to(np.array(bounds, np.float64), (dimensions, 2)).T
+    lows, highs = range_box(bounds, dimensions, data.name)
     _require_all(data, (lows <= points) & (points <= highs), "lies outside --range")
     return lows, highs
 

@@ -1,0 +1,44 @@
+"""The registers and number formats for C and C++."""
+
+from collections.abc import Mapping
+
+from neurogas.export.fill import fill
+from neurogas.golden.design import Design, Interrupt
+from neurogas.golden.registers import EDGE_FIELDS, Command
+from neurogas.golden.sampler import Kind
+from neurogas.host.scale import Scale
+
+
+def text(design: Design, name: str, scale: Scale) -> str:
+    config, prefix = design.config, name.upper()
+
+    def defines(title: str, values: Mapping[str, object]) -> str:
+        lines = (f"#define {prefix}_{key.upper()} {value}\n" for key, value in values.items())
+        return f"/* {title} */\n{''.join(lines)}" if values else ""
+
+    sizes = ("nodes", "dimensions", "input_bits", "fraction_bits")
+    registers = {
+        f"reg_{key}": f"0x{4 * r.address:03X}u /* {r.meaning} */"
+        for key, r in design.registers.items()
+    }
+    fields = {}
+    for field, (low, width) in EDGE_FIELDS.items():
+        fields[f"edge_{field}_shift"] = str(low)
+        fields[f"edge_{field}_mask"] = f"0x{2**width - 1 << low:08X}u"
+    learns, wrapped = not design.frozen, design.has_wrapper_registers
+    sections = [
+        defines("The size of this core.", {size: getattr(config, size) for size in sizes}),
+        defines("Registers, as offsets in bytes. Access whole 32-bit words.", registers),
+        defines("For `command`.", {f"command_{c.name}": f"{c.value}u" for c in Command if learns}),
+        defines("The fields of `edge`.", fields if learns else {}),
+        defines("Causes.", {f"interrupt_{i.name}": f"{i.value}u" for i in Interrupt if wrapped}),
+        defines("A net's records.", {f"record_{k.name}": k.value for k in Kind if design.sampler}),
+    ]
+    return fill(
+        "header.h",
+        name=name,
+        NAME=prefix,
+        defines="\n".join(filter(None, sections)),
+        low=", ".join(map(repr, scale.low)),
+        step=repr(scale.step),
+    )

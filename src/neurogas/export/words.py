@@ -1,0 +1,37 @@
+"""Patterns, winners and records as values on a design's ports."""
+
+from collections.abc import Iterable, Sequence
+
+from neurogas.golden.design import AXIS_BITS, Design
+from neurogas.golden.registers import DATA_BITS
+from neurogas.golden.sampler import Kind, Record
+
+
+def _packed(values: Iterable[int], bits: int) -> int:
+    return sum(int(value) << index * bits for index, value in enumerate(values))
+
+
+def pattern_word(design: Design, x: Sequence[int], marked: bool, last: bool) -> dict[str, int]:
+    """`marked` is the flush bit, or for a sampler the mark of an invalid point."""
+    if design.interface == "axi":
+        return {"s_axis_tdata": _packed(x, AXIS_BITS), "s_axis_tuser": marked, "s_axis_tlast": last}
+    marks = {"pattern_invalid": marked, "pattern_last": last}
+    marks = marks if design.sampler else {"pattern_flush": marked}
+    return {"pattern_data": _packed(x, design.config.input_bits), **marks}
+
+
+def winners_word(design: Design, winners: Sequence[int], last: bool) -> dict[str, int]:
+    found, first, second, distance = winners
+    if design.interface == "axi":
+        data = first | second << 16 | distance << 32
+        return {"m_axis_tdata": data, "m_axis_tuser": found, "m_axis_tlast": last}
+    names = ("winner_found", "winner_first", "winner_second", "winner_distance")
+    return dict(zip(names, winners, strict=True))
+
+
+def record_word(design: Design, record: Record) -> dict[str, int]:
+    words = _packed(record.words, DATA_BITS)
+    if design.interface == "axi":
+        data, last = record.head | words << DATA_BITS, record.kind == Kind.END
+        return {"m_axis_tdata": data, "m_axis_tuser": record.kind, "m_axis_tlast": last}
+    return {"net_kind": record.kind, "net_head": record.head, "net_words": words}
