@@ -18,7 +18,8 @@ from neurogas.errors import ToolError
 from neurogas.golden import PRESETS, Settings
 from neurogas.golden.design import Design
 from neurogas.golden.pipeline import Pipeline
-from neurogas.hdl.export import rtl_sha256
+from neurogas.hdl.export import design_verilog, rtl_sha256
+from neurogas.tools import sha256
 
 REPORTS = Path(__file__).with_name("reports")
 _METHOD = (
@@ -64,6 +65,7 @@ def measure(
         **clock,
         "estimate": estimate(config, board.family),
         "rtl_sha256": rtl_sha256(config),
+        **_wrapper_hash(design),
         "method": _METHOD,
     }
 
@@ -112,8 +114,14 @@ def stale_reports(folder: Path = REPORTS) -> dict[str, bool]:
     for path in sorted(folder.glob("*.json")):
         report = json.loads(path.read_bytes())
         config = fit(PRESETS[report["preset"]], BOARDS[report["board"]])
-        stale[path.name] = rtl_sha256(config) != report["rtl_sha256"]
+        hashes = {"rtl_sha256": rtl_sha256(config)}
+        hashes |= _wrapper_hash(Design(config, report["interface"]))
+        stale[path.name] = not hashes.items() <= report.items()
     return stale
+
+
+def _wrapper_hash(design: Design) -> dict[str, str]:
+    return {} if design.is_bare else {"wrapped_sha256": sha256(design_verilog(design))}
 
 
 def _check_modes(synthesised: Path, family: Family) -> None:

@@ -35,7 +35,9 @@ class Record(NamedTuple):
 def records(state: State, dimensions: int, frame: int, learnt: int) -> list[Record]:
     """Each node is followed by its edges to higher nodes."""
     zeros = (0,) * dimensions
-    parts = [((node.slot, 0, 0, 0), Record(Kind.NODE, node.slot, node.weights)) for node in state.nodes]
+    parts = [
+        ((node.slot, 0, 0, 0), Record(Kind.NODE, node.slot, node.weights)) for node in state.nodes
+    ]
     parts += [
         (
             (edge.low, 1, edge.position, edge.high),

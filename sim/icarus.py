@@ -13,17 +13,18 @@ from neurogas.tools import cached, run_tool
 PACKAGE = "iverilog 13.*"
 
 
-async def _install(prefix: Path) -> None:
-    from rattler import Gateway, VirtualPackage, install, solve
+async def install(package: str, prefix: Path) -> None:
+    """`package` from conda-forge, with all that it needs."""
+    import rattler
 
     downloads = prefix.parent / "downloads"
-    records = await solve(
+    records = await rattler.solve(
         ["conda-forge"],
-        [PACKAGE],
-        gateway=Gateway(cache_dir=downloads),
-        virtual_packages=VirtualPackage.detect(),
+        [package],
+        gateway=rattler.Gateway(cache_dir=downloads),
+        virtual_packages=rattler.VirtualPackage.detect(),
     )
-    await install(records, prefix, cache_dir=downloads, show_progress=False)
+    await rattler.install(records, prefix, cache_dir=downloads, show_progress=False)
 
 
 def icarus_prefix(progress: Callable[[str], None]) -> Path:
@@ -36,7 +37,7 @@ def icarus_prefix(progress: Callable[[str], None]) -> Path:
     def fetch(prefix: Path) -> None:
         progress("Fetching Icarus Verilog from conda-forge")
         try:
-            asyncio.run(_install(prefix))
+            asyncio.run(install(PACKAGE, prefix))
         except Exception as error:
             raise ToolError(f"cannot fetch Icarus Verilog from conda-forge: {error}") from error
 

@@ -41,7 +41,7 @@ def test_a_report_of_another_core_is_stale(neurogas, tmp_path):
     digest = neurogas("generate", "--preset", "tiny", "--board", "icebreaker")["rtl_sha256"]
     (folder := tmp_path / "reports").mkdir()
     for name, sha in (("new", digest), ("old", "0" * 64)):
-        report = {"preset": "tiny", "board": "icebreaker", "rtl_sha256": sha}
+        report = {"preset": "tiny", "board": "icebreaker", "interface": "stream", "rtl_sha256": sha}
         (folder / f"{name}.json").write_text(json.dumps(report))
     assert stale_reports(folder) == {"new.json": False, "old.json": True}
 
