@@ -70,7 +70,9 @@ def _blocks(ram: Ram, family: Family) -> int:
     )
     if depth >= BLOCK_RAM_DEPTH:
         return blocks
-    worth_it = not family.has_lut_ram and ram.width * depth > _FLIP_FLOPS_PER_BLOCK * blocks
+    # Reading the word being written takes logic around such a block.
+    saved = ram.width * (ram.depth - 2 * ram.dual)
+    worth_it = not family.has_lut_ram and saved > _FLIP_FLOPS_PER_BLOCK * blocks
     return blocks if worth_it else 0
 
 

@@ -9,6 +9,9 @@ from neurogas.hdl.bank import ring_clocks
 from neurogas.hdl.block import delay_is_ram, groups
 from neurogas.hdl.queue import LANES_PER_RAM
 
+#: Yosys makes a smaller table of squares from logic.
+_LEAST_TABLE_BITS = 8
+
 
 class Ram(NamedTuple):
     width: int
@@ -43,7 +46,9 @@ def rams(config: Config) -> Iterator[Ram]:
     yield Ram(config.error_bits, config.nodes)
     yield Ram(config.dimensions * config.input_bits, pending)
     yield from (Ram(2 * len(some), pending * config.fold) for some in groups(lanes, LANES_PER_RAM))
-    if config.soft_squares == "table":
+    winners = 1 + 2 * (config.nodes - 1).bit_length() + config.distance_bits
+    yield Ram(winners, Pipeline(config).winner_credits - 1)
+    if config.soft_squares == "table" and config.input_bits >= _LEAST_TABLE_BITS:
         tables = ceil_div(config.squarers - config.hard_squarers, 2)
         yield Ram(2 * config.input_bits - 2, 2**config.input_bits, tables, dual=True)
 

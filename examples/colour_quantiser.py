@@ -1,4 +1,4 @@
-"""An Amaranth design around `Core`: it learns a palette from pixels, and turns each into an index."""
+"""An Amaranth design around `Core`: it learns a palette, and turns pixels into indices."""
 
 from typing import Any
 

@@ -55,6 +55,7 @@ class System(wiring.Component):
         design, patterns, results = self.design, self.patterns, self.results
         top = Block(design.config, Slots(1))
         m = top.m
+        m.submodules.slots = top.slots.m
         m.submodules.core = core = self._core
         status = Status(top.child("status"), wrapper_registers(bool(design.sampler)), self.bus)
         m.d.comb += [

@@ -161,7 +161,6 @@ async def too_large_a_value_is_cut_counted_and_interrupts(dut):
     await bench.winners()
     bench.model.present(points, False)
     assert (await bench.access("interrupt_pending"), dut.irq.value) == (1, 0)
-    bench.model_state()
     points[4, 0] = 2**CONFIG.input_bits
     bench.send(points)
     cut = np.minimum(points, 2**CONFIG.input_bits - 1)

@@ -87,8 +87,10 @@ def test_two_cores_live_in_one_design(neurogas, tools):
 )
 def test_synthesis_uses_the_blocks_and_no_latch(neurogas, tmp_path, synthesis, ram, multiplier):
     neurogas("generate", "--nodes", 64, "--lanes", 2, "--sampler", 1024)
-    log = run_yosys(f"read_verilog neurogas.v\n{synthesis} -top neurogas\nstat", tmp_path)
-    cells = re.findall(r"(?m)^ +(\d+) +([A-Z$]\w+)$", log[log.rindex("=== neurogas ===") :])
+    log = run_yosys(
+        f"read_verilog neurogas.v\n{synthesis} -top neurogas\ndelete t:$scopeinfo\ntee -o cells stat", tmp_path
+    )
+    cells = re.findall(r"(?m)^ +(\d+) +([A-Z$]\w+)$", Path("cells").read_text())
     assert sum(int(n) for n, cell in cells if re.fullmatch(multiplier, cell)) == 4
     assert sum(int(n) for n, cell in cells if re.fullmatch(ram, cell)) >= 6
     assert "Latch inferred" not in log

@@ -33,7 +33,8 @@ def test_the_header_converts_as_the_driver_does(neurogas, tools):
             neurogas_scale scale = NEUROGAS_SCALE;
             double inside[] = {4.9, 1000000.3}, outside[] = {5.1, 1e6}, nan[] = {NAN, 1e6};
             uint16_t x[2];
-            printf("%d %d ", neurogas_to_fixed(&scale, outside, x), neurogas_to_fixed(&scale, nan, x));
+            printf("%d ", neurogas_to_fixed(&scale, outside, x));
+            printf("%d ", neurogas_to_fixed(&scale, nan, x));
             neurogas_to_fixed(&scale, inside, x);
             printf("%d %d %.17g", x[0], x[1], neurogas_from_fixed(&scale, 1, 123456));
         }"""

@@ -17,7 +17,7 @@ from neurogas.readers import load
 
 #: At 30 frames/s and 100 MHz, which is less than `cloud` is routed at.
 FRAME_CLOCKS = 100_000_000 // 30
-BUDGET = 1_060_000
+BUDGET = 1_020_000
 
 
 @pytest.mark.parametrize("points", [9, 40, 300])
