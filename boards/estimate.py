@@ -1,12 +1,13 @@
 """The resources that synthesis will give a core, in milliseconds."""
 
 import json
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from neurogas.boards.families import Family
 from neurogas.boards.inventory import Ram, rams, sizes
-from neurogas.golden.config import Config, ceil_div
+from neurogas.golden.config import MAX_TABLE_NODES, Config, ceil_div
 from neurogas.golden.design import Design
 from neurogas.golden.registers import ADDRESS_BITS, DATA_BITS
 from neurogas.hdl.block import BLOCK_RAM_DEPTH
@@ -41,6 +42,17 @@ def estimate_wrapper(design: Design, family: Family) -> dict[str, int]:
     logic = _SAMPLER_LOGIC + 12 * config.dimensions * config.input_bits if design.sampler else 0
     blocks = sum(_blocks(ram, family) for ram in memories)
     return {"luts": logic, "flip_flops": logic, "block_rams": blocks}
+
+
+def estimate_frozen(config: Config, family: Family) -> dict[str, int]:
+    """An upper bound: the logic of a learning core with one node to a lane, and the ROMs."""
+    lanes = min(max(2, config.built_lanes), MAX_TABLE_NODES)
+    needs = estimate(replace(config, nodes=lanes, lanes=lanes, neighbours=lanes - 1), family)
+    rom = Ram(1 + config.dimensions * config.input_bits, config.fold)
+    blocks = _blocks(rom, family) if config.fold >= BLOCK_RAM_DEPTH else 0
+    needs["luts"] += 0 if blocks else lanes * rom.width * ceil_div(config.fold, 8)
+    tables = ceil_div(config.squarers - config.hard_squarers, 2) * (config.soft_squares == "table")
+    return needs | {"block_rams": config.built_lanes * blocks + tables}
 
 
 def terms(config: Config, family: Family) -> dict[str, int]:

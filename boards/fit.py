@@ -1,10 +1,11 @@
 """The fastest form of a core that a board can hold."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from neurogas.boards.catalogue import Board
-from neurogas.boards.estimate import estimate, estimate_wrapper
+from neurogas.boards.estimate import estimate, estimate_frozen, estimate_wrapper
+from neurogas.boards.families import Family
 from neurogas.errors import InputError
 from neurogas.golden.config import MAX_TABLE_SQUARE_BITS, Config, ceil_div
 from neurogas.golden.design import Design
@@ -13,7 +14,12 @@ _NAMES = {"luts": "LUTs", "flip_flops": "flip-flops", "block_rams": "block RAMs"
 _LOGIC = ("luts", "flip_flops")
 
 
-def fit(config: Config, board: Board, room: Mapping[str, int] | None = None) -> Config:
+def fit(
+    config: Config,
+    board: Board,
+    room: Mapping[str, int] | None = None,
+    estimator: Callable[[Config, Family], dict[str, int]] = estimate,
+) -> Config:
     """`config` with the most lanes that fit, or with its own if it states them."""
     folds = range(1, config.nodes + 1)
     counts = [config.lanes] if config.lanes else [ceil_div(config.nodes, fold) for fold in folds]
@@ -21,7 +27,7 @@ def fit(config: Config, board: Board, room: Mapping[str, int] | None = None) -> 
     room, misses = room or usable(board), []
     for lanes in counts:
         for form in forms(replace(config, lanes=lanes), board):
-            needs = estimate(form, board.family)
+            needs = estimator(form, board.family)
             short = max(_NAMES.keys() & room.keys(), key=lambda name: needs[name] / room[name])
             if needs[short] <= room[short]:
                 return form
@@ -37,15 +43,11 @@ def fit(config: Config, board: Board, room: Mapping[str, int] | None = None) -> 
 
 
 def fit_design(design: Design, board: Board) -> Design:
-    """The core gets what the sampler and the start-up ROM leave.
-
-    A frozen core is taken to have the logic of one that learns, which is too much, and no RAM.
-    """
+    """The core gets what the sampler and the start-up ROM leave."""
     extra = estimate_wrapper(design, board.family)
-    if design.frozen:
-        extra["block_rams"] = -estimate(replace(design.config, lanes=1), board.family)["block_rams"]
     room = {name: max(1, count - extra.get(name, 0)) for name, count in usable(board).items()}
-    return replace(design, config=fit(design.config, board, room))
+    config = fit(design.config, board, room, estimate_frozen if design.frozen else estimate)
+    return replace(design, config=config)
 
 
 def usable(board: Board) -> dict[str, int]:

@@ -1,6 +1,7 @@
 """Synthesis, and place and route. Each result stays in the cache, with its log."""
 
 import gzip
+import hashlib
 import json
 import shutil
 import time
@@ -118,7 +119,9 @@ def _nextpnr(kind: str, synthesised: Path, board: Board, options: Sequence[str])
             sdf.unlink()
 
     version = tool_versions(board.family)[package]
-    return _timed(kind, [synthesised.name, board.pins, version, *arguments], build)
+    # By content, so that a changed comment costs no new place and route.
+    netlist = hashlib.sha256((synthesised / NETLIST).read_bytes()).hexdigest()
+    return _timed(kind, [netlist, board.pins, version, *arguments], build)
 
 
 def _timed(kind: str, key: Sequence[str], build: Callable[[Path], None]) -> Path:

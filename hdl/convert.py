@@ -18,6 +18,7 @@ WAIVERS = {
     "UNUSEDSIGNAL": "spare bits, which synthesis removes",
     "PROCASSINIT": "registers have starting values",
     "DECLFILENAME": "all modules are in one file",
+    "TIMESCALEMOD": "there are no delays, so any timescale will do",
 }
 _ZERO_CONTENTS = re.compile(
     r" *cell \$meminit_v2 .*\n(?: *parameter .*\n)+"
@@ -87,4 +88,4 @@ def _waived(body: str) -> str:
     waivers = "".join(
         f"/* verilator lint_off {code} */ // {why}\n" for code, why in WAIVERS.items()
     )
-    return f"\n/* verilator lint_save */\n{waivers}{body}/* verilator lint_restore */\n"
+    return f"/* verilator lint_save */\n{waivers}{body}/* verilator lint_restore */\n"

@@ -57,6 +57,8 @@ def rtl_sha256(config: Config, frozen: State | None = None) -> str:
 def design_verilog(design: Design, name: str = DEFAULT_NAME) -> str:
     """Unless it is frozen, it holds the bare core unchanged, as the module `name`_gng."""
     check_name(name)
+    if name in ports(design):
+        raise InputError(f"{name!r} cannot name the module, because it names one of its ports")
     if design.is_bare:
         return verilog(design.config, name)
     config, inner = design.config, f"{name}_gng"

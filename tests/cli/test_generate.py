@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from neurogas.export.request import trained
+from neurogas.export.request import frozen, trained
 from neurogas.export.script import Script
 from neurogas.golden.design import Design
 from neurogas.host import netfile
@@ -51,6 +51,9 @@ def test_an_earlier_export_is_replaced_and_a_user_s_file_never(neurogas):
     [
         (["--name", "wire"], "cannot name"),
         (["--name", "../x"], "cannot name"),
+        (["--name", "irq"], "one of its ports"),
+        (["--range", "5:5"], "HIGH above LOW"),
+        (["--weights", NET, "--frozen", "--lag", 0], "does not learn"),
         (["--frozen"], "--weights"),
         (["--weights", NET, "--frozen", "--sampler", 9], "do not go together"),
         (["--weights", NET, "--nodes", 5], "--nodes comes from"),
@@ -72,10 +75,23 @@ def test_bad_requests_write_nothing(neurogas, arguments, cause):
 
 def test_a_frozen_core_s_winners_are_rows_of_the_saved_nodes():
     net = netfile.load(NET)
-    script = Script(trained(Design(net.config, "stream"), net, True, None))
+    script = Script(frozen(Design(net.config, "stream"), net))
     nodes = np.array(json.loads(NET.read_bytes())["nodes"])
     script.feed(net.scale.patterns(nodes[::-1], 10), flush=True)
     assert [word["winner_first"] for word in script.outputs] == list(range(len(nodes)))[::-1]
+
+
+def test_trained_cores_number_their_nodes_without_gaps_and_frozen_ones_have_no_lists(neurogas):
+    learning = ("--nodes", 20, "--neighbours", 4, "--age-limit", 1, "--insert-every", 200)
+    neurogas("run", "four-squares", *learning, "--patterns", 5150, "--engine", "model")
+    net = netfile.load(Path("net.json"))
+    count = len(net.nodes)
+    assert net.state.nodes[-1].slot >= count
+    state = trained(Design(net.config), net, {}).state
+    assert [node.slot for node in state.nodes] == list(range(count))
+    assert [list(edge[:2]) for edge in state.edges] == net.edges.tolist()
+    core = neurogas("generate", "--weights", "net.json", "--frozen", "--board", "ecp5-evn")["core"]
+    assert (core["lanes"], core["clocks_per_pattern"]) == (count, 1)
 
 
 def test_verify_reports_its_verdict(neurogas):

@@ -105,6 +105,11 @@ def test_any_number_of_axes_is_drawn(neurogas, dimensions):
         (["ring", "--preset", "huge"], "no preset"),
         (["ring", "--algorithm", "svm"], "no algorithm"),
         (["ring", "--range", "0:0.5"], "outside --range"),
+        (["ring", "--range", "-100:100"], "--range is too wide"),
+        (
+            ["ring", "--resume", Path(__file__).with_name("format-1.json"), "--neighbours", 2],
+            "no room",
+        ),
         (["ring", "--range", "wide"], "LOW:HIGH"),
         (["ring", "--resume", "net.png"], "not JSON"),
         (["ring", "--out", "net.json"], "not a folder"),

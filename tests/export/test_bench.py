@@ -28,7 +28,8 @@ ICARUS = "iverilog -g2005 -o bench neurogas.v neurogas_tb.v && vvp bench"
 @pytest.mark.parametrize("design", DESIGNS)
 def test_every_design_passes_lint_and_its_bench(neurogas, tools, design):
     neurogas("generate", *DESIGNS[design])
-    assert "%Warning" not in tools("verilator --lint-only -Wall neurogas.v")
+    Path("other.v").write_text("`timescale 1ns/1ps\nmodule other;\nendmodule\n")
+    tools("verilator --lint-only -Wall --top-module neurogas neurogas.v other.v")
     assert "PASS" in tools(ICARUS)
     tools("cc -std=c99 -Wall -Wextra -pedantic -Werror -fsyntax-only -x c neurogas.h")
 
@@ -88,7 +89,9 @@ def test_two_cores_live_in_one_design(neurogas, tools):
 def test_synthesis_uses_the_blocks_and_no_latch(neurogas, tmp_path, synthesis, ram, multiplier):
     neurogas("generate", "--nodes", 64, "--lanes", 2, "--sampler", 1024)
     log = run_yosys(
-        f"read_verilog neurogas.v\n{synthesis} -top neurogas\ndelete t:$scopeinfo\ntee -o cells stat", tmp_path
+        f"read_verilog neurogas.v\n{synthesis} -top neurogas\n"
+        "delete t:$scopeinfo\ntee -o cells stat",
+        tmp_path,
     )
     cells = re.findall(r"(?m)^ +(\d+) +([A-Z$]\w+)$", Path("cells").read_text())
     assert sum(int(n) for n, cell in cells if re.fullmatch(multiplier, cell)) == 4

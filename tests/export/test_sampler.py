@@ -17,7 +17,7 @@ from neurogas.readers import load
 
 #: At 30 frames/s and 100 MHz, which is less than `cloud` is routed at.
 FRAME_CLOCKS = 100_000_000 // 30
-BUDGET = 1_020_000
+BUDGET = 1_000_000
 
 
 @pytest.mark.parametrize("points", [9, 40, 300])
@@ -45,7 +45,8 @@ def camera(shared_data):
     script = Script(design)
     script.set_budget(BUDGET)
     script.frame(pixels, invalid)
-    assert script.cycles < FRAME_CLOCKS
+    # Learning starts once the first, empty net has left.
+    assert script.cycles < FRAME_CLOCKS - 50_000
     # The bench sends in bursts of nearly a pixel a clock, and takes 8 clocks for 7.
     script.steps.append(Step(Action.PAUSE, FRAME_CLOCKS - len(pixels) * 8 // 7))
     records = script.frame(pixels, invalid)

@@ -77,6 +77,64 @@ def test_a_header_s_promise_is_not_allocated(files, tmp_path, name):
     assert peak < 2**22
 
 
+def ply(encoding, vertices, lists, element="face", extra=""):
+    axes = "".join(f"property float {axis}\n" for axis in "xyz")
+    header = f"ply\nformat {encoding} 1.0\nelement vertex {len(vertices)}\n{axes}{extra}"
+    header += (
+        f"element {element} {len(lists)}\nproperty list uchar int vertex_indices\nend_header\n"
+    )
+    if encoding == "ascii":
+        rows = [*vertices, *([len(row), *row] for row in lists)]
+        return (header + "".join(" ".join(map(str, row)) + "\n" for row in rows)).encode()
+    order = ">" if "big" in encoding else "<"
+    packed = b"".join(struct.pack(f"{order}B{len(row)}i", len(row), *row) for row in lists)
+    return header.encode() + np.array(vertices, f"{order}f4").tobytes() + packed
+
+
+@pytest.mark.parametrize("kind", ["ascii", "binary_little_endian", "binary_big_endian", "obj"])
+def test_concave_faces_of_mixed_lengths(tmp_path, kind):
+    """An L of area 19, and above it a triangle of area 1/2."""
+    corners = [[10, 0, 0], [10, 1, 0], [1, 1, 0], [1, 10, 0], [0, 10, 0], [0, 0, 0]]
+    corners += [[0, 0, 1], [1, 0, 1], [0, 1, 1]]
+    obj = (
+        "".join("\tv {} {} {}\n".format(*c) for c in corners) + "f 1 2 3 \\\n4 5 6\nf -3 -2/1 -1\n"
+    )
+    path = tmp_path / ("a.obj" if kind == "obj" else "a.ply")
+    path.write_bytes(obj.encode() if kind == "obj" else ply(kind, corners, [range(6), range(6, 9)]))
+    x, y, z = load(path).points.T
+    assert np.minimum(x, y).max() <= 1 + 1e-9
+    assert (z == 1).mean() == pytest.approx(0.5 / 19.5, rel=0.05)
+
+
+def test_ply_elements_that_are_not_faces(tmp_path):
+    path, binary = tmp_path / "a.ply", "binary_little_endian"
+    path.write_bytes(ply(binary, POINTS, [[0], [], [1]], "range_grid", "element face 0\n"))
+    assert load(path).points.tolist() == POINTS.tolist()
+    path.write_bytes(ply(binary, MESH.vertices, [[0, 1, 2, -1, 3, 4, 5]], "tristrips"))
+    assert (load(path).points[:, 2] == 5).mean() == pytest.approx(0.75, abs=0.01)
+
+
+def test_a_ply_cut_in_its_last_face_is_refused(tmp_path):
+    (tmp_path / "a.ply").write_bytes(ply("ascii", MESH.vertices.tolist(), MESH.faces.tolist())[:-3])
+    with pytest.raises(InputError, match="truncated"):
+        load(tmp_path / "a.ply")
+
+
+def test_pcd_as_other_programs_write_it(tmp_path):
+    header = "FIELDS Gain_(dB) x y z\nSIZE 4 4 4 4\nTYPE F F F F\nWIDTH 3\nDATA ascii\n"
+    text = header + "0 1 2 3\n0 -nan(ind) 0 0\n0 4 5 6\n"
+    (tmp_path / "a.pcd").write_text(text)
+    assert load(tmp_path / "a.pcd").points.tolist() == [[1, 2, 3], [4, 5, 6]]
+    (tmp_path / "a.pcd").write_text(text + "0 7 8 9\n")
+    with pytest.raises(InputError, match="but 4 follow"):
+        load(tmp_path / "a.pcd")
+
+
+def test_named_axes_of_an_xyz_file(tmp_path):
+    (tmp_path / "a.xyz").write_text("time X Y Z\n0 1 2 3\n1 4 5 6\n")
+    assert load(tmp_path / "a.xyz").points.tolist() == [[1, 2, 3], [4, 5, 6]]
+
+
 def test_a_cloud_with_no_finite_point(tmp_path):
     PointCloud.from_xyz_points(POINTS * np.nan).save(tmp_path / "a.pcd")
     with pytest.raises(InputError, match="no finite point"):

@@ -29,6 +29,20 @@ def test_a_silhouette_is_its_columns_and_rows(tmp_path, pixels):
     assert load(saved(tmp_path, pixels)).points.tolist() == np.argwhere(MASK)[:, ::-1].tolist()
 
 
+@pytest.mark.parametrize(("frame", "width"), [([0, 0, 0, 255], 1), ([0, 0, 0, 0], 5)])
+def test_a_frame_is_not_the_background(tmp_path, frame, width):
+    mask = np.pad(MASK, 30)
+    pixels = np.tile(frame, (*np.add(mask.shape, 2 * width), 1))
+    pixels[width:-width, width:-width] = np.where(mask[..., None], [0, 0, 0, 255], 255)
+    expected = np.argwhere(mask)[:, ::-1] + width
+    assert load(saved(tmp_path, pixels)).points.tolist() == expected.tolist()
+
+
+def test_a_12_bit_pgm_keeps_its_depths(tmp_path):
+    (tmp_path / "d.pgm").write_bytes(b"P5 2 1 4095\n" + np.array([501, 4094], ">u2").tobytes())
+    assert load(tmp_path / "d.pgm", intrinsics=(1, 1, 0, 0)).points[:, 2].tolist() == [501, 4094]
+
+
 @pytest.mark.parametrize("pixel", [[255] * 3, [0] * 4])
 def test_a_blank_image_is_refused(tmp_path, pixel):
     with pytest.raises(InputError, match="blank"):

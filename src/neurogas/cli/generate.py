@@ -67,12 +67,15 @@ def generate(
         require("--sampler", sampler, 2, MAX_SAMPLES)
     design = Design(config, interface.value, sampler or 0)
     if weights:
-        sizes = given(preset=preset, nodes=nodes, dimensions=dimensions, lag=lag, range=span)
+        sizes = given(preset=preset, nodes=nodes, dimensions=dimensions, range=span)
         for option in sizes | given(input_bits=input_bits, neighbours=neighbours):
             raise InputError(f"--{option.replace('_', '-')} comes from the net in --weights")
         net = netfile.load(weights)
         config = resized(replace(net.config, lanes=None) if board else net.config, lanes=lanes)
-        design = request.trained(replace(design, config=config), net, frozen, insert_every)
+        design, changes = replace(design, config=config), given(insert_every=insert_every, lag=lag)
+        if frozen and changes:
+            raise InputError("a --frozen core does not learn, so it has no --insert-every or --lag")
+        design = request.frozen(design, net) if frozen else request.trained(design, net, changes)
         design, scale = cores.fitted_design(design, board), net.scale
     else:
         design = cores.fitted_design(replace(design, frozen=frozen), board)

@@ -142,6 +142,8 @@ def run(
 
     skipped = [f"Left out {counted(data.skipped, 'point')} with a missing, NaN or infinite value."]
     notes += [*data.notes, *(skipped if data.skipped else []), *remarks]
+    if "net.ply" not in results.file_names(net) and (out / "net.ply").exists():
+        notes.append(f"{out / 'net.ply'} is not of this run: only 3-D nets are written as PLY.")
     for note in notes:
         say(note)
     device = engine.open(net.config, say)

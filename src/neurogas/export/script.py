@@ -3,7 +3,6 @@
 A script is about words and not clocks, so it holds under any stalls and after any synthesis.
 """
 
-from dataclasses import replace
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from neurogas.export.words import pattern_word, record_word, winners_word
+from neurogas.golden import Settings
 from neurogas.golden.design import Design
 from neurogas.golden.device import (
     Procedure,
@@ -51,9 +51,8 @@ class Script:
         self.model, self.cycles = Model(design.config), 0
         self._sampler, self._frames, self._budget = Sampler(design.sampler), 0, 0
         self._learnt = 0
-        if design.settings:
-            learning = design.settings.learning and not design.frozen
-            settings = replace(design.settings, learning=int(learning))
+        settings = Settings.of(design.config, learning=0) if design.frozen else design.settings
+        if settings:
             perform(self.model, write_settings(design.config, settings))
         if design.state:
             perform(self.model, write_state(design.state))

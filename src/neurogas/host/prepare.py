@@ -62,7 +62,7 @@ def start(data: Dataset, config: Config, request: Request) -> tuple[Net, list[st
         config = resized(config, input_bits=needed)
         notes.append(f"Using {needed}-bit inputs, since {bits} bits are too coarse for this data.")
     else:
-        notes += _accept_bits(data, bits, needed, request)
+        notes += _accept_bits(data, config, needed, request)
 
     counters = dict.fromkeys(COUNTERS, 0)
     counters |= {counter: getattr(settings, name) for name, counter in RESTARTS.items()}
@@ -97,7 +97,7 @@ def resume(net: Net, data: Dataset, config: Config, request: Request) -> tuple[N
             "lies outside the saved net's range; a wider --range rescales the net",
         )
     net = refitted(net, config, settings, scale)
-    notes = _accept_bits(data, bits, bits_needed(data.points, scale, bits, config.nodes), request)
+    notes = _accept_bits(data, config, bits_needed(data.points, scale, bits, config.nodes), request)
     if request.seed is not None and request.seed != net.seed:
         net = replace(net, seed=request.seed, draw=first_state(request.seed))
     return net, notes
@@ -110,6 +110,8 @@ def range_box(
         raise InputError(f"--range has {len(bounds)} axes, but {owner} has {dimensions}")
     if not all(-LARGEST <= low <= high <= LARGEST for low, high in bounds):
         raise InputError(f"--range needs LOW at most HIGH, both within ±{LARGEST:g}")
+    if all(low == high for low, high in bounds):
+        raise InputError("--range needs HIGH above LOW on some axis")
     lows, highs = np.broadcast_to(np.array(bounds, np.float64), (dimensions, 2)).T
     return lows, highs
 
@@ -132,9 +134,18 @@ def _require_all(data: Dataset, good: NDArray[np.bool_], fault: str) -> None:
         raise InputError(f"{data.name}: {data.locate(int(row))} {fault}")
 
 
-def _accept_bits(data: Dataset, bits: int, needed: int | None, request: Request) -> list[str]:
+def _accept_bits(data: Dataset, config: Config, needed: int | None, request: Request) -> list[str]:
+    bits, nodes = config.input_bits, config.nodes
     if needed == bits:
         return []
+    if request.bounds and not request.allow_coarse:
+        own = Scale.covering(data.points.min(axis=0), data.points.max(axis=0), bits)
+        if bits_needed(data.points, own, bits, nodes) == bits:
+            wider = f", give --input-bits {needed}" if needed else ""
+            raise InputError(
+                f"--range is too wide for {data.name} with {bits}-bit inputs; narrow it{wider}, "
+                "or accept a worse net with --allow-coarse"
+            )
     if not request.allow_coarse:
         raise too_coarse(data, bits, needed)
     return [COARSE]

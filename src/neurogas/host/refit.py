@@ -7,7 +7,8 @@ import numpy as np
 
 from neurogas.errors import InputError
 from neurogas.golden import Config, Settings
-from neurogas.golden.device import Node, State
+from neurogas.golden.device import Node, State, perform, read_state, write_state
+from neurogas.golden.model import Model
 from neurogas.golden.registers import RESTARTS
 from neurogas.host.net import Net
 from neurogas.host.scale import Scale
@@ -33,7 +34,21 @@ def refitted(net: Net, config: Config, settings: Settings, scale: Scale) -> Net:
     if config.has_table:
         counters["given_up"] = 0
     state = State(_rescaled_nodes(net, config, scale), edges, counters)
+    if not (config.has_table or same_positions):
+        state = _in_lists(state, config)
     return replace(net, config=config, settings=settings, scale=scale, state=state)
+
+
+def _in_lists(state: State, config: Config) -> State:
+    model = Model(config)
+    perform(model, write_state(state))
+    listed = perform(model, read_state(config))
+    if lost := len(state.edges) - len(listed.edges):
+        raise InputError(
+            f"lists of {config.list_length} neighbours have no room for {lost:,} of the saved "
+            "net's edges; raise --neighbours"
+        )
+    return listed
 
 
 def _rescaled_nodes(net: Net, config: Config, scale: Scale) -> tuple[Node, ...]:

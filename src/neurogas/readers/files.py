@@ -46,7 +46,8 @@ def count_lines_left(file: BinaryIO) -> int:
 def read_text_points(file: BinaryIO, count: int, columns: Sequence[int]) -> NDArray[np.float64]:
     """Read `count` lines of numbers between spaces, keeping `columns`."""
     check_complete(count, count_lines_left(file), "points")
-    lines = islice((line for line in file if not line.isspace()), count)
+    # Windows prints some NaNs as -nan(ind).
+    lines = islice((line.replace(b"(ind)", b"") for line in file if not line.isspace()), count)
     return np.loadtxt(lines, usecols=columns, ndmin=2)
 
 

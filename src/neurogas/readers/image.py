@@ -45,6 +45,11 @@ def _open(path: Path) -> tuple[Image.Image, list[str]]:
             if image.width * image.height > MAX_PIXELS:
                 raise too_large
             notes = ["Read only the first frame."] if getattr(image, "is_animated", False) else []
+            # Pillow stretches a PGM's values to 16 bits, which would stretch its depths.
+            stretched = image.format == "PPM" and image.mode == "I" and image.tile[0].args
+            if isinstance(stretched, tuple):
+                levels = np.rint(np.asarray(image) * (stretched[-1] / (2**16 - 1)))
+                return Image.fromarray(levels.astype(np.int32)), notes
             return ImageOps.exif_transpose(image), notes
     except Image.DecompressionBombError:
         raise too_large from None

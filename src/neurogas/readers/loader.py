@@ -41,7 +41,7 @@ _FORMATS = (
     _Format("an OBJ mesh", "obj", ".obj"),
 )
 _BY_SUFFIX = {suffix: kind for kind in _FORMATS for suffix in kind.suffixes.split()}
-_CLOUD_LIBRARIES = ("laspy", "pypcd4", "trimesh")
+_CLOUD_LIBRARIES = ("laspy", "mapbox_earcut", "pypcd4", "trimesh")
 
 
 def load(

@@ -10,7 +10,13 @@ from pypcd4 import Encoding, MetaData, PointCloud
 
 from neurogas.errors import InputError
 from neurogas.readers.dataset import Dataset, check_complete, check_size, make_dataset
-from neurogas.readers.files import bytes_left, find_axes, read_header, read_text_points
+from neurogas.readers.files import (
+    bytes_left,
+    count_lines_left,
+    find_axes,
+    read_header,
+    read_text_points,
+)
 
 _LZF_MOST_GROWTH = 88  # three bytes can stand for 264
 _MAX_VALUES_PER_POINT = 2**16
@@ -21,6 +27,10 @@ def read(path: Path) -> Dataset:
         header = _read_metadata(file)
         axes = [sum(header.count[:field]) for field in find_axes(header.fields)]
         if header.data == Encoding.ASCII:
+            if (held := count_lines_left(file)) > header.points:
+                raise InputError(
+                    f"the header counts {header.points:,} points, but {held:,} follow it"
+                )
             points = read_text_points(file, header.points, axes)
         else:
             _check_length(file, header)
@@ -38,6 +48,11 @@ def _read_metadata(file: BinaryIO) -> MetaData:
     for key in ("FIELDS", "SIZE", "TYPE", "WIDTH"):
         if not entries.get(key):
             raise InputError(f"the header has no {key} line")
+    # It also misreads names with brackets, and only x, y and z matter.
+    entries["FIELDS"] = [
+        name if name.lower() in ("x", "y", "z") else f"other{index}"
+        for index, name in enumerate(entries["FIELDS"])
+    ]
     entries["VERSION"] = ["0.7"]
     entries.setdefault("COUNT", ["1"] * len(entries["FIELDS"]))
     grid = int(entries["WIDTH"][0]) * int(entries.get("HEIGHT", ["1"])[0])

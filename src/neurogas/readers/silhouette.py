@@ -1,5 +1,7 @@
 """Tell the shape in a picture from its background."""
 
+from contextlib import suppress
+
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
@@ -14,6 +16,23 @@ Mask = NDArray[np.bool_]
 def find_shape(image: Image.Image) -> tuple[Mask, list[str]]:
     """Return which pixels are the shape, and notes on any choice that was not clear."""
     image = image.convert("RGBA")
+    shape, notes = _against_border(image)
+    # What stands out from a thin frame or a clear margin may be the card that the shape is on.
+    rows, columns = (np.flatnonzero(shape.any(axis=axis)) for axis in (1, 0))
+    box = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    if shape.mean() > 0.6 and _border_share(shape[box]) > 0.9:
+        card = np.asarray(image)[box]
+        margin = (card[..., 3] > 0).all() and not np.asarray(image)[~shape, 3].any()
+        if margin or shape[box].size > 0.9 * shape.size:
+            with suppress(InputError):
+                inner, notes = _against_border(Image.fromarray(card))
+                shape = np.zeros_like(shape)
+                shape[box] = inner
+                return shape, [*notes, "Took the image's outer edge as a frame."]
+    return shape, notes
+
+
+def _against_border(image: Image.Image) -> tuple[Mask, list[str]]:
     alpha = np.asarray(image.getchannel("A"))
     opaque = alpha > alpha.max() // 2
     # A few clear pixels, such as rounded corners, do not make the rest a shape.

@@ -74,8 +74,10 @@ def read(path: Path, columns: Sequence[str] | None = None) -> Dataset:
             left_out[index] = "text" if column.first_text else "empty"
     kept = [i for i in chosen if i not in left_out]
     if path.suffix.lower() == ".xyz" and not columns:
-        left_out |= dict.fromkeys(kept[3:], "not x, y or z")
-        kept = kept[:3]
+        named = [i for i in kept if layout.names[i].casefold() in ("x", "y", "z")]
+        axes = named if len(named) == 3 else kept[:3]
+        left_out |= {i: "not x, y or z" for i in kept if i not in axes}
+        kept = axes
     notes = layout.notes + left_out_notes(layout.names, left_out)
     if _SUMMARY.fullmatch(last_row[0].strip()):
         notes.append(f"Left out line {lines[-1]}, which sums up the others.")
