@@ -84,7 +84,7 @@ def routed_clock(
             )
     results = []
     for seed in seeds:
-        progress(f"Placing and routing with seed {seed}; a full ECP5 85F takes 15 to 40 minutes")
+        progress(f"Placing and routing with seed {seed}; a full ECP5 85F takes 15 to 35 minutes")
         routed = flow.route(synthesised, board, seed)
         path = longest_path(flow.delays(routed), family.bounds)
         (clock,) = flow.report(routed)["fmax"].values()

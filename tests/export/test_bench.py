@@ -98,8 +98,8 @@ def test_synthesis_uses_the_blocks_and_no_latch(neurogas, tmp_path, synthesis, r
     assert sum(int(n) for n, cell in cells if re.fullmatch(ram, cell)) >= 6
     assert "Latch inferred" not in log
     assert not [cell for _, cell in cells if re.match(r"\$|LD|DL|.*LATCH", cell)]
-    # The FIFOs have a few words; every larger memory must be RAM.
-    assert all("storage" in name for name in re.findall(r"using FF mapping for memory (\S+)", log))
+    # The FIFOs and the ROM of eight settings are too small for a RAM.
+    assert set(re.findall(r"using FF mapping for memory \S+\.(\w+)", log)) <= {"storage", "rom"}
 
 
 def test_a_netlist_passes_the_same_bench(neurogas, tools, tmp_path):
