@@ -27,6 +27,13 @@ _EVAL = re.compile(
 )
 _LOCAL = re.compile(r"^\tvalue<\d+> \w+;\n", re.MULTILINE)
 _CELLS_PER_FUNCTION = 100
+#: CXXRTL would queue a write to every RAM on every clock, enabled or not.
+_WRITE = """\
+template <class Memory, class Word>
+void write_if_enabled(Memory &memory, unsigned long index, Word word, Word mask, int priority) {
+    if (!mask.is_zero()) memory.update(index, word, mask, priority);
+}
+"""
 
 
 def translate(verilog: str, folder: Path) -> str:
@@ -37,7 +44,9 @@ def translate(verilog: str, folder: Path) -> str:
     # Nobody asks what has changed, and registers are born zero.
     code = re.sub(r"if \(([pi]_\w+)\.commit\(observer\)\) .*", r"\1.curr = \1.next;", code)
     code = re.sub(r"\t\w+ = (wire|value)<\d+>\{0u(,0u)*\};\n", "", code)
-    return _in_small_functions(code)
+    code = re.sub(r"\b(memory_\w+)\.update\(", r"write_if_enabled(\1, ", code)
+    code = re.sub(r"if \((memory_\w+)\.commit", r"if (!\1.write_queue.empty() && \1.commit", code)
+    return _WRITE + _in_small_functions(code)
 
 
 def _in_small_functions(code: str) -> str:

@@ -147,6 +147,9 @@ def run(
     for note in notes:
         say(note)
     device = engine.open(net.config, say)
+    # The model would only share the interpreter with it.
+    if engine is Engine.RTL:
+        results.prepare_meanwhile()
     with progress(f"Learning on {engine}", patterns) as done:
         learning = time.perf_counter()
         net = driver.learn(net, data.points, patterns, device, done)

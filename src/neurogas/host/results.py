@@ -1,13 +1,22 @@
 """What a finished run reports and writes."""
 
+import threading
+from importlib import import_module
 from typing import Any
 
-from neurogas.host import measures, netfile, plot, ply
+from neurogas.host import netfile, ply
 from neurogas.host.net import Net
 from neurogas.readers import Dataset
 
 
+def prepare_meanwhile() -> None:
+    """SciPy and Matplotlib take over a second to load, which can pass while a core learns."""
+    threading.Thread(target=import_module, args=["neurogas.host.plot"], daemon=True).start()
+
+
 def figures(net: Net, data: Dataset) -> dict[str, Any]:
+    from neurogas.host import measures
+
     return {
         "nodes": len(net.nodes),
         "edges": len(net.edges),
@@ -29,6 +38,8 @@ def file_names(net: Net) -> list[str]:
 
 
 def contents(net: Net, data: Dataset) -> dict[str, bytes]:
+    from neurogas.host import plot
+
     writers = {
         "net.json": lambda: netfile.dumps(net).encode(),
         "net.png": lambda: plot.png(data, net.nodes, net.edges),
