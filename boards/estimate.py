@@ -10,7 +10,7 @@ from neurogas.boards.inventory import Ram, rams, sizes
 from neurogas.golden.config import MAX_TABLE_NODES, Config, ceil_div
 from neurogas.golden.design import Design
 from neurogas.golden.registers import ADDRESS_BITS, DATA_BITS
-from neurogas.hdl.block import BLOCK_RAM_DEPTH
+from neurogas.hdl.block import BLOCK_RAM_DEPTH, ram_depth
 from neurogas.hdl.loader import start_up_words
 
 #: For each family and kind of logic, what one of each of `terms` costs. `calibrate` writes it.
@@ -35,7 +35,7 @@ def estimate_wrapper(design: Design, family: Family) -> dict[str, int]:
     """What a sampler and a start-up ROM add. AXI's logic is within the error of `estimate`."""
     config, memories = design.config, []
     if design.sampler:
-        depth = 2 << (design.sampler - 1).bit_length()
+        depth = 2 * ram_depth(design.sampler)
         memories.append(Ram(config.dimensions * config.input_bits, depth))
     if design.state and not design.frozen:
         memories.append(Ram(ADDRESS_BITS + DATA_BITS, len(start_up_words(design))))
@@ -60,21 +60,21 @@ def terms(config: Config, family: Family) -> dict[str, int]:
     large = [ram for ram in rams(config) if _blocks(ram, family)]
     rows = 16 if family.has_lut_ram else 1
     return sizes(config) | {
-        "small_ram_bits": sum(r.copies * r.width * ceil_div(_depth(r), rows) for r in small),
+        "small_ram_bits": sum(
+            r.copies * r.width * ceil_div(ram_depth(r.depth), rows) for r in small
+        ),
         "small_ram_width": sum(ram.copies * ram.width for ram in small),
         "block_ram_width": sum(ram.copies * ram.width for ram in large),
         # Words that span several blocks in depth need a multiplexer.
-        "deep_ram_bits": sum(r.copies * r.width * (_depth(r) // family.ram_bits) for r in large),
+        "deep_ram_bits": sum(
+            r.copies * r.width * (ram_depth(r.depth) // family.ram_bits) for r in large
+        ),
     }
-
-
-def _depth(ram: Ram) -> int:
-    return 1 << max(1, (ram.depth - 1).bit_length())
 
 
 def _blocks(ram: Ram, family: Family) -> int:
     """0 for a RAM that is made of logic."""
-    depth = _depth(ram)
+    depth = ram_depth(ram.depth)
     widths = family.ram_widths[: -1 if ram.dual and family.has_lut_ram else None]
     blocks = min(
         ceil_div(ram.width * ceil_div(depth, family.ram_bits >> level), width)

@@ -1,11 +1,10 @@
 """The fastest form of a core that a board can hold."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 
 from neurogas.boards.catalogue import Board
 from neurogas.boards.estimate import estimate, estimate_frozen, estimate_wrapper
-from neurogas.boards.families import Family
 from neurogas.errors import InputError
 from neurogas.golden.config import MAX_TABLE_SQUARE_BITS, Config, ceil_div
 from neurogas.golden.design import Design
@@ -14,40 +13,37 @@ _NAMES = {"luts": "LUTs", "flip_flops": "flip-flops", "block_rams": "block RAMs"
 _LOGIC = ("luts", "flip_flops")
 
 
-def fit(
-    config: Config,
-    board: Board,
-    room: Mapping[str, int] | None = None,
-    estimator: Callable[[Config, Family], dict[str, int]] = estimate,
-) -> Config:
-    """`config` with the most lanes that fit, or with its own if it states them."""
+def fit(config: Config, board: Board) -> Config:
+    return fit_design(Design(config), board).config
+
+
+def fit_design(design: Design, board: Board) -> Design:
+    """`design` with the most lanes that fit, or with its own if it states them.
+
+    The core gets what the sampler and the start-up ROM leave.
+    """
+    config, extra = design.config, estimate_wrapper(design, board.family)
+    room = {name: max(1, count - extra.get(name, 0)) for name, count in usable(board).items()}
+    estimator = estimate_frozen if design.frozen else estimate
     folds = range(1, config.nodes + 1)
     counts = [config.lanes] if config.lanes else [ceil_div(config.nodes, fold) for fold in folds]
     counts = sorted({replace(config, lanes=n).built_lanes for n in set(counts)}, reverse=True)
-    room, misses = room or usable(board), []
+    misses = []
     for lanes in counts:
         for form in forms(replace(config, lanes=lanes), board):
             needs = estimator(form, board.family)
             short = max(_NAMES.keys() & room.keys(), key=lambda name: needs[name] / room[name])
             if needs[short] <= room[short]:
-                return form
+                return replace(design, config=form)
             misses.append((needs[short] / room[short], lanes, short, needs[short]))
     _, lanes, short, needed = min(misses)
     cure = "--lanes" if config.lanes and lanes > 1 else "--nodes or --dimensions"
-    cure += "" if room == usable(board) else ", or any --sampler"
+    cure += ", or any --sampler" if any(extra.values()) else ""
     raise InputError(
         f"this core does not fit {board.name}: {'with' if config.lanes else 'at best, with'} "
         f"{lanes:,} lane{'s' * (lanes > 1)} it needs about {needed:,} {_NAMES[short]}, "
         f"and {room[short]:,} can be used; lower {cure}"
     )
-
-
-def fit_design(design: Design, board: Board) -> Design:
-    """The core gets what the sampler and the start-up ROM leave."""
-    extra = estimate_wrapper(design, board.family)
-    room = {name: max(1, count - extra.get(name, 0)) for name, count in usable(board).items()}
-    config = fit(design.config, board, room, estimate_frozen if design.frozen else estimate)
-    return replace(design, config=config)
 
 
 def usable(board: Board) -> dict[str, int]:

@@ -1,5 +1,6 @@
 """Everything that is fixed when a core is generated."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -30,6 +31,11 @@ GIVEN_UP_BITS = 32
 
 def ceil_div(a: int, b: int) -> int:
     return -(-a // b)
+
+
+def packed(values: Iterable[int], bits: int) -> int:
+    """One word with `bits` for each value, the first lowest."""
+    return sum(int(value) << index * bits for index, value in enumerate(values))
 
 
 def require(name: str, value: int, low: int, high: int) -> None:

@@ -22,6 +22,10 @@ RAM_DELAY_CLOCKS, RAM_DELAY_BITS = 4, 128
 BLOCK_RAM_DEPTH = 64
 
 
+def ram_depth(words: int) -> int:
+    return 1 << max(1, (words - 1).bit_length())
+
+
 def delay_is_ram(width: int, clocks: int, lanes: int) -> bool:
     return clocks >= RAM_DELAY_CLOCKS and clocks * width * min(FAN, lanes) >= RAM_DELAY_BITS
 
@@ -104,7 +108,7 @@ class Block:
         the old word. Only one port's worth of that is native to block RAMs.
         """
         attrs: dict[str, Any] = {} if reads_own_write else {"no_rw_check": 1}
-        depth = 1 << max(1, (depth - 1).bit_length())
+        depth = ram_depth(depth)
         if depth >= BLOCK_RAM_DEPTH:
             attrs["ram_style"] = "block"
         memory = self.m.submodules[name] = Memory(shape=width, depth=depth, init=[], attrs=attrs)

@@ -33,6 +33,12 @@ def check_name(name: str) -> None:
 
 def ports(design: Design) -> dict[str, tuple[bool, int]]:
     """The Verilog ports as name: (is an input, width). The clock is first, then the reset."""
+    # What it holds after reset changes no port.
+    return dict(_ports(Design(design.config, design.interface, design.sampler)))
+
+
+@cache
+def _ports(design: Design) -> dict[str, tuple[bool, int]]:
     # Amaranth warns of components that are never built.
     with warnings.catch_warnings(action="ignore"):
         top = top_of(design)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from amaranth import Cat, Const, Module, Value
 from amaranth.lib.memory import Memory
 
-from neurogas.golden.config import Config
+from neurogas.golden.config import Config, packed
 from neurogas.golden.device import Node
 from neurogas.hdl import outlet
 from neurogas.hdl.block import Block, groups
@@ -51,7 +51,7 @@ class FrozenCore(CorePorts):
         config, pipeline = self.config, block.pipeline
         bits = config.input_bits
         words = [
-            1 | sum(w >> config.fraction_bits << 1 + k * bits for k, w in enumerate(node.weights))
+            1 | packed((w >> config.fraction_bits for w in node.weights), bits) << 1
             for node in self._nodes
         ]
         words += [0] * (config.capacity - len(words))

@@ -17,7 +17,8 @@ def start_up_words(design: Design) -> list[int]:
         return []
     writes = list(write_settings(design.config, design.settings)) if design.settings else []
     writes += write_state(design.state) if design.state else []
-    return [design.registers[name].address | (value or 0) << ADDRESS_BITS for name, value in writes]
+    registers = design.registers
+    return [registers[name].address | (value or 0) << ADDRESS_BITS for name, value in writes]
 
 
 class Preloaded(CorePorts):

@@ -1,7 +1,7 @@
 """A clock of a trace as values on the exported core's ports."""
 
 from neurogas.golden.clocked import Outputs
-from neurogas.golden.config import Config
+from neurogas.golden.config import Config, packed
 from neurogas.sim.trace import Clock
 
 
@@ -15,7 +15,7 @@ def driven(config: Config, clock: Clock) -> dict[str, int]:
         "bus_valid": int(access is not None),
     }
     if pattern:
-        pins["pattern_data"] = sum(x << k * config.input_bits for k, x in enumerate(pattern.x))
+        pins["pattern_data"] = packed(pattern.x, config.input_bits)
         pins["pattern_flush"] = int(pattern.flush)
     if access:
         pins["bus_address"] = access.address

@@ -39,12 +39,9 @@ def chosen(
 
 def fitted(config: Config, board: str | None) -> Config:
     """`config` as it would be built on `board`. Lanes that it states are kept."""
-    if board is None:
-        return config
-    from neurogas.boards.catalogue import BOARDS
-    from neurogas.boards.fit import fit
+    from neurogas.golden.design import Design
 
-    return fit(config, named("board", board, BOARDS))
+    return fitted_design(Design(config), board).config
 
 
 def fitted_design(design: "Design", board: str | None) -> "Design":

@@ -83,7 +83,7 @@ def generate(
 
     check_writable(out, [])
     say("Writing the Verilog")
-    paths = write_export(out, name, folder.contents(folder.Export(design, name, scale, mhz)))
+    paths = write_export(out, name, folder.contents(design, name, scale, mhz))
     fields = {
         "top": name,
         "files": paths,

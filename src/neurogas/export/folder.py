@@ -1,7 +1,6 @@
 """The files of an export. Each starts with the design's name, so that two can share a folder."""
 
 import json
-from dataclasses import dataclass
 
 from neurogas.export import c_header, datasheet, testbench
 from neurogas.export.vectors import self_test
@@ -10,27 +9,18 @@ from neurogas.hdl.export import design_verilog, ports
 from neurogas.host.scale import Scale
 
 
-@dataclass(frozen=True)
-class Export:
-    design: Design
-    name: str
-    #: What the C header takes the core's numbers to mean.
-    scale: Scale
-    clock_mhz: float
-
-
-def contents(export: Export) -> dict[str, bytes]:
-    design, name = export.design, export.name
+def contents(design: Design, name: str, scale: Scale, clock_mhz: float) -> dict[str, bytes]:
+    """`scale` is what the C header takes the core's numbers to mean."""
     verilog, clock = design_verilog(design, name), next(iter(ports(design)))
     bench, vectors = testbench.files(design, name, self_test(design))
     constraint = (
         f"# The one clock of {name}, for timing it alone. In a design, constrain its source.\n"
-        f"create_clock -name {clock} -period {1000 / export.clock_mhz:.3f} [get_ports {clock}]\n"
+        f"create_clock -name {clock} -period {1000 / clock_mhz:.3f} [get_ports {clock}]\n"
     )
     files = {
         ".v": verilog,
-        ".h": c_header.text(design, name, export.scale),
-        ".md": datasheet.text(design, name, export.scale, export.clock_mhz),
+        ".h": c_header.text(design, name, scale),
+        ".md": datasheet.text(design, name, scale, clock_mhz),
         ".sdc": constraint,
         ".xdc": constraint,
         ".core": _fusesoc(name),

@@ -1,23 +1,20 @@
 """Patterns, winners and records as values on a design's ports."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
+from neurogas.golden.config import packed
 from neurogas.golden.design import AXIS_BITS, Design
 from neurogas.golden.registers import DATA_BITS
 from neurogas.golden.sampler import Kind, Record
 
 
-def _packed(values: Iterable[int], bits: int) -> int:
-    return sum(int(value) << index * bits for index, value in enumerate(values))
-
-
 def pattern_word(design: Design, x: Sequence[int], marked: bool, last: bool) -> dict[str, int]:
     """`marked` is the flush bit, or for a sampler the mark of an invalid point."""
     if design.interface == "axi":
-        return {"s_axis_tdata": _packed(x, AXIS_BITS), "s_axis_tuser": marked, "s_axis_tlast": last}
+        return {"s_axis_tdata": packed(x, AXIS_BITS), "s_axis_tuser": marked, "s_axis_tlast": last}
     marks = {"pattern_invalid": marked, "pattern_last": last}
     marks = marks if design.sampler else {"pattern_flush": marked}
-    return {"pattern_data": _packed(x, design.config.input_bits), **marks}
+    return {"pattern_data": packed(x, design.config.input_bits), **marks}
 
 
 def winners_word(design: Design, winners: Sequence[int], last: bool) -> dict[str, int]:
@@ -30,7 +27,7 @@ def winners_word(design: Design, winners: Sequence[int], last: bool) -> dict[str
 
 
 def record_word(design: Design, record: Record) -> dict[str, int]:
-    words = _packed(record.words, DATA_BITS)
+    words = packed(record.words, DATA_BITS)
     if design.interface == "axi":
         data, last = record.head | words << DATA_BITS, record.kind == Kind.END
         return {"m_axis_tdata": data, "m_axis_tuser": record.kind, "m_axis_tlast": last}
