@@ -44,7 +44,8 @@ def fit_station(config: Config, board: Board, samples: int | None = None) -> Sta
     def needs(form: Config) -> dict[str, int]:
         return estimate_station(replace(station, config=form), board.family)
 
-    return replace(station, config=_fastest(config, board, usable(board), needs, ", or --samples"))
+    room = usable(board, board.family.station_fill)
+    return replace(station, config=_fastest(config, board, room, needs, ", or --samples"))
 
 
 def _fastest(
@@ -74,9 +75,9 @@ def _fastest(
     )
 
 
-def usable(board: Board) -> dict[str, int]:
+def usable(board: Board, fill: float | None = None) -> dict[str, int]:
     return {
-        name: int(count * board.family.fill) if name in _LOGIC else count
+        name: int(count * (fill or board.family.fill)) if name in _LOGIC else count
         for name, count in board.capacity.items()
     }
 
