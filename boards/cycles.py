@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from neurogas.golden.bounds import Bounds
 from neurogas.golden.config import Config
+from neurogas.golden.ramps import DEFAULT_SCHEDULE
 from neurogas.golden.settings import Settings
 from neurogas.golden.stopwatch import timed
 
@@ -16,8 +17,10 @@ WORST_CASES = {
 
 
 def cycles_per_pattern(config: Config, settings: Settings) -> float:
-    """The mean over a run of `insert_every` patterns for each node, with all that lies between."""
-    patterns, cycles, _ = timed(config, settings, config.nodes * settings.insert_every)
+    """The mean over a run from reset, with all pauses: of `insert_every` patterns for each node,
+    or of the usual schedule."""
+    count = config.nodes * settings.insert_every if settings.insert_every else DEFAULT_SCHEDULE
+    patterns, cycles, _ = timed(config, settings, count)
     return cycles / patterns
 
 

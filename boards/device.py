@@ -11,9 +11,10 @@ from neurogas.errors import BoardError, InputError
 from neurogas.golden.bounds import Bounds
 from neurogas.golden.config import ceil_div, packed
 from neurogas.golden.device import Device, Progress, Turn, check_patterns
-from neurogas.golden.jobs import COMMAND_JOBS, Job, job_slots, programs
+from neurogas.golden.jobs import COMMAND_JOBS, Job
 from neurogas.golden.link import Flag
 from neurogas.golden.registers import DATA_BITS, Command, register_map
+from neurogas.golden.schedule import job_durations
 from neurogas.golden.station import COUNT_OFFSET, IDENTITY_WORDS, MAX_REPLAYED, Address, Station
 
 #: Around an access: the slots of the core's barrier and reply, and the clocks of the link.
@@ -34,11 +35,8 @@ class BoardDevice(Device):
             self.close()
             raise
         self.config, self.samples = station.config, station.samples
-        self._words = ceil_div(station.pattern_bits, DATA_BITS)
-        self._slots = {
-            job: job_slots(self.config, steps, self.config.nodes - 1)
-            for job, steps in programs(self.config).items()
-        }
+        self._words = ceil_div(station.config.pattern_bits, DATA_BITS)
+        self._slots = job_durations(self.config)[:, -1].tolist()
         #: Opening the line has reset the core, which first clears itself.
         self._owed_slots = self._slots[Job.CLEAR]
 

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from neurogas.boards.families import Family
-from neurogas.boards.inventory import Ram, rams, sizes
+from neurogas.boards.inventory import Ram, rams, relatives_sizes, sizes
 from neurogas.golden.config import MAX_TABLE_NODES, Config, ceil_div
 from neurogas.golden.design import Design
 from neurogas.golden.registers import ADDRESS_BITS, DATA_BITS
@@ -42,7 +42,7 @@ def estimate_wrapper(design: Design, family: Family) -> dict[str, int]:
     config, memories = design.config, []
     if design.sampler:
         depth = 2 * ram_depth(design.sampler)
-        memories.append(Ram(config.dimensions * config.input_bits, depth))
+        memories.append(Ram(config.pattern_bits, depth))
     if design.state and not design.frozen:
         memories.append(Ram(ADDRESS_BITS + DATA_BITS, len(start_up_words(design))))
     logic = _SAMPLER_LOGIC + 12 * config.dimensions * config.input_bits if design.sampler else 0
@@ -51,7 +51,10 @@ def estimate_wrapper(design: Design, family: Family) -> dict[str, int]:
 
 
 def estimate_station(station: Station, family: Family) -> dict[str, int]:
-    needs, store = estimate(station.config, family), Ram(station.pattern_bits, station.samples)
+    needs, store = (
+        estimate(station.config, family),
+        Ram(station.config.pattern_bits, station.samples),
+    )
     logic = _STATION_LOGIC + 3 * store.width
     logic += 0 if draws_serially(station) else _MULTIPLIER_ROW_LOGIC * station.samples.bit_length()
     for resource in needs.keys() & {"luts", "flip_flops"}:
@@ -75,20 +78,24 @@ def estimate_frozen(config: Config, family: Family) -> dict[str, int]:
 
 
 def terms(config: Config, family: Family) -> dict[str, int]:
-    small = [ram for ram in rams(config) if not _blocks(ram, family)]
+    small = [ram for ram in rams(config) if not _blocks(ram, family) and not ram.table]
     large = [ram for ram in rams(config) if _blocks(ram, family)]
     rows = 16 if family.has_lut_ram else 1
-    return sizes(config) | {
-        "small_ram_bits": sum(
-            r.copies * r.width * ceil_div(ram_depth(r.depth), rows) for r in small
-        ),
-        "small_ram_width": sum(ram.copies * ram.width for ram in small),
-        "block_ram_width": sum(ram.copies * ram.width for ram in large),
-        # Words that span several blocks in depth need a multiplexer.
-        "deep_ram_bits": sum(
-            r.copies * r.width * (ram_depth(r.depth) // family.ram_bits) for r in large
-        ),
-    }
+    return (
+        sizes(config)
+        | relatives_sizes(config)
+        | {
+            "small_ram_bits": sum(
+                r.copies * r.width * ceil_div(ram_depth(r.depth), rows) for r in small
+            ),
+            "small_ram_width": sum(ram.copies * ram.width for ram in small),
+            "block_ram_width": sum(ram.copies * ram.width for ram in large),
+            # Words that span several blocks in depth need a multiplexer.
+            "deep_ram_bits": sum(
+                r.copies * r.width * (ram_depth(r.depth) // family.ram_bits) for r in large
+            ),
+        }
+    )
 
 
 def _blocks(ram: Ram, family: Family) -> int:
@@ -100,7 +107,7 @@ def _blocks(ram: Ram, family: Family) -> int:
         for level, width in enumerate(widths)
     )
     if depth >= BLOCK_RAM_DEPTH:
-        return blocks
+        return blocks * (2 if ram.table and ram.dual and not family.has_lut_ram else 1)
     # Reading the word being written takes logic around such a block.
     saved = ram.width * (ram.depth - 2 * ram.dual)
     worth_it = not family.has_lut_ram and saved > _FLIP_FLOPS_PER_BLOCK * blocks

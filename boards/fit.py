@@ -84,11 +84,11 @@ def usable(board: Board, fill: float | None = None) -> dict[str, int]:
 
 def forms(config: Config, board: Board) -> Iterator[Config]:
     """The ways to square on this board, the one with the least logic first."""
-    hard = board.capacity["multipliers"] if config.input_bits in board.family.multiplied_bits else 0
+    hard = board.capacity["multipliers"] if config.root_bits in board.family.multiplied_bits else 0
     if config.squarers <= hard:
         yield replace(config, multipliers=None, soft_squares="logic")
         return
     # Block RAMs that come with LUT RAM also have the two ports that a table needs.
-    if board.family.has_lut_ram and config.input_bits <= MAX_TABLE_SQUARE_BITS:
+    if board.family.has_lut_ram and config.root_bits <= MAX_TABLE_SQUARE_BITS:
         yield replace(config, multipliers=hard, soft_squares="table")
     yield replace(config, multipliers=hard, soft_squares="logic")

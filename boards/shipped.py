@@ -9,9 +9,11 @@ from neurogas.boards import build, timing
 from neurogas.boards.catalogue import BOARDS
 from neurogas.boards.fit import fit, fit_station
 from neurogas.golden import PRESETS
+from neurogas.golden.config import OWNERS
 from neurogas.golden.design import Design
 
 REPORTS = Path(__file__).with_name("reports")
+_FEATURES = ("algorithm", "real_time", *OWNERS)
 
 
 def stale_reports(folder: Path = REPORTS) -> dict[str, bool]:
@@ -20,7 +22,7 @@ def stale_reports(folder: Path = REPORTS) -> dict[str, bool]:
     for path in sorted(folder.rglob("*.json")):
         report = json.loads(path.read_bytes())
         config, board = PRESETS[report["preset"]], BOARDS[report["board"]]
-        features = {name: report[name] for name in ("algorithm", "real_time") if name in report}
+        features = {name: report[name] for name in _FEATURES if name in report}
         config = replace(config, **features)
         if "samples" in report:
             hashes = build.hashes(fit_station(config, board), board)
@@ -30,8 +32,13 @@ def stale_reports(folder: Path = REPORTS) -> dict[str, bool]:
     return stale
 
 
-def report_of(preset: str, board: str | None) -> dict[str, Any] | None:
-    """Of the bare core. With no `board`, on the one where it is fastest."""
+def report_of(preset: str, board: str | None, algorithm: str) -> dict[str, Any] | None:
+    """Of the bare core: with that algorithm if there is one, and with no `board`, the fastest."""
     reports = (json.loads(path.read_bytes()) for path in REPORTS.glob(f"{preset}-*.json"))
     found = (r for r in reports if r["interface"] == "stream" and board in (None, r["board"]))
-    return max(found, key=lambda r: (r.get("real_time", False), r["patterns_per_s"]), default=None)
+    fitting = (r for r in found if r["algorithm"] in (algorithm, "gng"))
+    return max(
+        fitting,
+        key=lambda r: (r["algorithm"] == algorithm, r["real_time"], r["patterns_per_s"]),
+        default=None,
+    )

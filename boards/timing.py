@@ -15,6 +15,7 @@ from neurogas.boards.families import Family
 from neurogas.boards.paths import longest_paths
 from neurogas.errors import InputError, ToolError
 from neurogas.golden import Config, Settings
+from neurogas.golden.config import OWNERS
 from neurogas.golden.design import Design
 from neurogas.golden.pipeline import Pipeline
 from neurogas.hdl.export import design_verilog, rtl_sha256
@@ -22,7 +23,8 @@ from neurogas.tools import sha256
 
 _METHOD = (
     "The clock is from static timing after place and route, with a register on every port. "
-    "Cycle counts are from the cycle model, over insert_every patterns for each node. "
+    "Cycle counts are from the cycle model, over insert_every patterns for each node, or "
+    "over a million where a schedule has none. "
     "Rates and times are derived from the two. Nothing here was measured on a board."
 )
 
@@ -66,6 +68,7 @@ def rates(
         "algorithm": config.algorithm,
         "real_time": config.real_time,
         "nodes": config.nodes,
+        **{name: getattr(config, name) for name in OWNERS if getattr(config, name)},
         "dimensions": config.dimensions,
         "lanes": config.built_lanes,
         "lag": settings.lag,

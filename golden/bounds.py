@@ -10,7 +10,7 @@ from functools import cached_property
 
 from neurogas.errors import InputError
 from neurogas.golden.config import EPOCHS, Config
-from neurogas.golden.jobs import Job, job_slots, programs
+from neurogas.golden.jobs import Job, job_slots
 from neurogas.golden.pipeline import Pipeline
 from neurogas.golden.settings import Settings
 
@@ -37,11 +37,12 @@ class Bounds:
 
     def _job(self, job: Job) -> int:
         """In a full net, with the slot that starts it."""
-        return 1 + job_slots(self.config, programs(self.config)[job], self.config.nodes - 1)
+        return 1 + job_slots(self.config, job, self.config.nodes - 1)
 
     @property
     def insertion_slots(self) -> int:
-        return self._job(Job.INSERT)
+        """Or those of a seed, which is all that adds a node to a scheduled net."""
+        return self._job(Job.INSERT if self.config.grows else Job.SEED)
 
     @property
     def sweep_slots(self) -> int:
@@ -99,7 +100,13 @@ class Bounds:
         """
         sweep = self._gap(1 + self.sweep_slots)
         both, alone = (self._gap(self._pause_slots(sweeps)) for sweeps in (True, False))
-        if self.config.has_table:
+        if not self.config.grows:
+            # Each seed has a barrier, at which no move is pending. Sweeps come later.
+            seed = self._gap(3 + self.insertion_slots)
+            return [
+                sweep * self.config.has_stamps + seed * n for n in range(1, self.config.seeds + 1)
+            ]
+        if self.config.has_stamps:
             return [both, sweep + both, 2 * sweep + alone]
         return [both, sweep + alone]
 
@@ -112,9 +119,11 @@ class Bounds:
         """Clocks per pattern of the fastest sensor that `fifo_depth` covers: the FIFO then empties
         between two rounds, and between two sweeps of a kind."""
         config = self.config
-        calm = min(settings.insert_every, EPOCHS * settings.half_life)
-        calm = min(calm, config.sweep_every) if config.has_table else calm
-        return self._spacing(settings) + Fraction(self._bursts()[-1], calm)
+        calms = [config.sweep_every] * config.has_stamps
+        if settings.insert_every and settings.half_life:
+            calms += [settings.insert_every, EPOCHS * settings.half_life]
+        paused = Fraction(self._bursts()[-1], min(calms)) if calms else Fraction(0)
+        return self._spacing(settings) + paused
 
     def fifo_depth(self, settings: Settings, period: Fraction) -> int:
         """The most patterns that ever wait, if a sensor gives one every `period` clocks."""

@@ -14,6 +14,7 @@ from neurogas.golden.registers import Refused
 
 
 class Pattern(NamedTuple):
+    #: Its axes, and then its class if it has one.
     x: tuple[int, ...]
     flush: bool = False
 

@@ -6,7 +6,8 @@ bench run the same code. They yield many at a time, because each wait for a seri
 
 from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import asdict, dataclass
-from typing import NamedTuple, Protocol, TypeVar
+from itertools import chain
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +17,14 @@ from neurogas.golden.config import Config, packed
 from neurogas.golden.limits import Limits
 from neurogas.golden.registers import (
     DATA_BITS,
-    RESTARTS,
     Command,
     check_settings,
+    counters,
     pack_edge,
+    per_axis,
+    register_map,
+    restarts,
+    tags,
     tallies,
     unpack_edge,
 )
@@ -35,8 +40,6 @@ Procedure = Generator[Sequence[Turn], list[list[int]], T]
 
 #: Hears how many patterns are done.
 Progress = Callable[[int], None]
-
-COUNTERS = ("seeded", "until_insertion", "until_halving", "epoch", "given_up")
 
 
 class Device(Protocol):
@@ -59,11 +62,30 @@ class Device(Protocol):
 
 
 class Node(NamedTuple):
+    """What its core does not have is `None`."""
+
     slot: int
     weights: tuple[int, ...]
-    error: int
-    #: Only GNG-U has one.
+    error: int | None = None
+    #: For Growing Cell Structures, its recent wins.
     utility: int | None = None
+    label: int | None = None
+    pin: int | None = None
+    #: The registers of the adaptive distance, one for each axis.
+    factors: tuple[int, ...] | None = None
+
+
+def plain_node(config: Config, slot: int, weights: Iterable[int], **fields: Any) -> Node:
+    """Zero in all that `config` has and `fields` do not give. The rest of them is ignored."""
+    zeros: dict[str, Any] = dict.fromkeys([*tallies(config), *tags(config)], 0)
+    zeros |= {"factors": (0,) * config.dimensions} if config.adaptive else {}
+    return Node(slot, tuple(weights), **{key: fields.get(key, zeros[key]) for key in zeros})
+
+
+def node_for(config: Config, node: Node, **changes: Any) -> Node:
+    """On a core that has more or less for each node."""
+    fields = {key: value for key, value in node._asdict().items() if value is not None}
+    return plain_node(config, **fields | changes)
 
 
 class Edge(NamedTuple):
@@ -81,22 +103,27 @@ class State:
 
     nodes: tuple[Node, ...]
     edges: tuple[Edge, ...]
-    #: The registers in `COUNTERS`.
+    #: The registers that `registers.counters` names.
     counters: dict[str, int]
+    simplices: tuple[tuple[int, ...], ...] = ()
 
 
-def empty_state(settings: Settings) -> State:
-    restarted = {counter: getattr(settings, name) for name, counter in RESTARTS.items()}
-    return State((), (), dict.fromkeys(COUNTERS, 0) | restarted)
+def empty_state(config: Config, settings: Settings) -> State:
+    restarted = {counter: settings.values[name] for name, counter in restarts(config).items()}
+    return State((), (), dict.fromkeys(counters(config), 0) | restarted)
 
 
 def check_patterns(config: Config, patterns: NDArray[np.integer]) -> None:
-    if patterns.ndim != 2 or patterns.shape[1] != config.dimensions:
-        raise InputError(f"patterns must be rows of {config.dimensions}, not {patterns.shape}")
-    if patterns.dtype.kind not in "iu" or (
-        patterns.size and not 0 <= patterns.min() <= patterns.max() < 2**config.input_bits
+    if patterns.ndim != 2 or patterns.shape[1] != config.columns:
+        raise InputError(f"patterns must be rows of {config.columns}, not {patterns.shape}")
+    parts = np.hsplit(patterns, [config.dimensions])
+    for name, part, bits in zip(
+        ("patterns", "classes"), parts, (config.input_bits, config.label_bits), strict=True
     ):
-        raise InputError(f"patterns must be whole numbers of {config.input_bits} bits")
+        if part.dtype.kind not in "iu" or (
+            part.size and not 0 <= part.min() <= part.max() < 2**bits
+        ):
+            raise InputError(f"{name} must be whole numbers of {bits} bits")
 
 
 def perform(device: Device, procedure: Procedure[T]) -> T:
@@ -124,41 +151,55 @@ def singly(procedure: Procedure[T]) -> Generator[Access, int, T]:
 
 
 def write_settings(config: Config, settings: Settings) -> Procedure[None]:
-    """Also restarts the counts towards the next insertion and halving: write a state after it."""
+    """Also restarts the counters that follow from them: write a state after it."""
     check_settings(config, settings)
     _ = yield [list(settings.values.items())]
 
 
-def write_limits(limits: Limits) -> Procedure[None]:
+def write_limits(config: Config, limits: Limits) -> Procedure[None]:
     """The deadline then starts with the next pattern."""
-    _ = yield [list(asdict(limits).items())]
+    known = register_map(config)
+    _ = yield [[(name, value) for name, value in asdict(limits).items() if name in known]]
+
+
+def _window(config: Config) -> list[str]:
+    halves = [f"{name}_{half}" for name in tallies(config) for half in ("low", "high")]
+    return [*per_axis(config), *halves, *tags(config)]
+
+
+def _node(config: Config, slot: int, words: list[int]) -> Node:
+    axes, window = config.dimensions, dict(zip(_window(config), words, strict=True))
+    wide = {
+        name: packed((window[f"{name}_low"], window[f"{name}_high"]), DATA_BITS)
+        for name in tallies(config)
+    }
+    factors = tuple(words[axes : 2 * axes])
+    return plain_node(config, slot, words[:axes], factors=factors, **wide, **window)
 
 
 def read_state(config: Config, slots: Iterable[int] | None = None) -> Procedure[State]:
-    """With `slots`, only those nodes and their edges to higher ones."""
+    """With `slots`, only those nodes and their edges to higher ones, and no simplices."""
+    whole, names = slots is None, counters(config)
     slots = range(config.nodes) if slots is None else list(slots)
-    axes = config.dimensions
-    halves = [f"{name}_{half}" for name in tallies(config) for half in ("low", "high")]
-    window = ["alive", *_weights(axes), *halves]
-    _, counters, *windows = yield [
+    window = [(name, None) for name in ("alive", *_window(config))]
+    _, counts, *windows = yield [
         [("hold", 1)],
-        [(name, None) for name in COUNTERS],
-        *(
-            [("node", slot), ("command", Command.READ_NODE), *((name, None) for name in window)]
-            for slot in slots
-        ),
+        [(name, None) for name in names],
+        *([("node", slot), ("command", Command.READ_NODE), *window] for slot in slots),
     ]
-    nodes = [
-        Node(
-            slot,
-            tuple(words[:axes]),
-            *(packed(words[i : i + 2], DATA_BITS) for i in range(axes, len(words), 2)),
-        )
+    nodes = tuple(
+        _node(config, slot, words)
         for slot, (alive, *words) in zip(slots, windows, strict=True)
         if alive
-    ]
+    )
+    edges = (yield from _read_edges(nodes)) if config.has_edges else ()
+    simplices = (yield from _read_simplices(config)) if config.has_simplices and whole else ()
+    _ = yield [[("hold", 0)]]
+    return State(nodes, edges, dict(zip(names, counts, strict=True)), simplices)
 
-    # Each round finds one more edge of every node that may have one.
+
+def _read_edges(nodes: Sequence[Node]) -> Procedure[tuple[Edge, ...]]:
+    """Each round finds one more edge of every node that may have one."""
     edges, latest = [], {node.slot: 0 for node in nodes}
     while latest:
         found = yield [
@@ -169,29 +210,34 @@ def read_state(config: Config, slots: Iterable[int] | None = None) -> Procedure[
         for slot, word in latest.items():
             edge = unpack_edge(word)
             edges.append(Edge(slot, edge["partner"], edge["life"], edge["position"]))
-    _ = yield [[("hold", 0)]]
-    return State(tuple(nodes), tuple(sorted(edges)), dict(zip(COUNTERS, counters, strict=True)))
+    return tuple(sorted(edges))
+
+
+def _read_simplices(config: Config) -> Procedure[tuple[tuple[int, ...], ...]]:
+    def turn(simplex: int) -> Turn:
+        corners = (("corner", 4 * simplex + corner) for corner in range(config.corners))
+        return [a for at in corners for a in (at, ("command", Command.READ_CORNER), ("node", None))]
+
+    ((count,),) = yield [[("simplices", None)]]
+    return tuple(map(tuple, (yield [turn(simplex) for simplex in range(count)]))) if count else ()
 
 
 def write_state(state: State) -> Procedure[None]:
     writes: list[Access] = [("hold", 1), ("command", Command.CLEAR)]
     for node in state.nodes:
-        writes += [
-            ("node", node.slot),
-            *zip(_weights(len(node.weights)), node.weights, strict=True),
-        ]
+        writes.append(("node", node.slot))
+        for kind, words in (("weight", node.weights), ("factor", node.factors or ())):
+            writes += [(f"{kind}_{axis}", word) for axis, word in enumerate(words)]
         for name, tally in (("error", node.error), ("utility", node.utility)):
             if tally is not None:
                 writes += zip(
                     (f"{name}_high", f"{name}_low"), divmod(tally, 2**DATA_BITS), strict=True
                 )
+        writes += [tag for tag in (("label", node.label), ("pin", node.pin)) if tag[1] is not None]
         writes.append(("command", Command.PLACE))
     for edge in state.edges:
         word = pack_edge(partner=edge.high, life=edge.life, position=edge.position)
         writes += [("node", edge.low), ("edge", word), ("command", Command.JOIN)]
-    writes += [(name, state.counters[name]) for name in COUNTERS]
-    _ = yield [[*writes, ("hold", 0)]]
-
-
-def _weights(dimensions: int) -> list[str]:
-    return [f"weight_{axis}" for axis in range(dimensions)]
+    for corner in chain.from_iterable(state.simplices):
+        writes += [("node", corner), ("command", Command.ADD_CORNER)]
+    _ = yield [[*writes, *state.counters.items(), ("hold", 0)]]

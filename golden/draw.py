@@ -11,7 +11,7 @@ from operator import xor
 import numpy as np
 from numpy.typing import NDArray
 
-from neurogas.golden.gng import compiled
+from neurogas.golden.net import compiled
 
 #: Also the period: the generator passes through every state from 1 to this.
 MAX_STATE = 2**32 - 1

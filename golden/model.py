@@ -3,10 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from neurogas.golden import gng, schedule
+from neurogas.golden import adaptive, learning, schedule
 from neurogas.golden.config import Config
 from neurogas.golden.device import check_patterns
 from neurogas.golden.jobs import COMMAND_JOBS
+from neurogas.golden.net import CASES, LABELS, NONE, PINS, SCALARS, empty_net, empty_scratch, join
 from neurogas.golden.registers import (
     DATA_BITS,
     RESTARTS,
@@ -14,30 +15,37 @@ from neurogas.golden.registers import (
     Refused,
     edge_limits,
     pack_edge,
+    per_axis,
     register_map,
+    restarts,
+    tags,
     tallies,
     unpack_edge,
 )
 from neurogas.golden.settings import Settings
 from neurogas.golden.streaming import StreamingDevice
 
+_TAG_ROWS = {"label": LABELS, "pin": PINS}
+
 
 class Model(StreamingDevice):
     """A core just after reset.
 
-    Learning uses the window (`node`, `alive`, `edge`, the error and the weights) as scratch space
+    Learning uses the window (`node`, `edge`, and the registers of that node) as scratch space
     in the hardware, and not here: after a pattern, it means nothing until written or filled.
     """
 
     def __init__(self, config: Config) -> None:
         self.config = config
-        self.net = gng.empty_net(config)
+        self.net = empty_net(config)
         self.schedule = schedule.after_reset(config, Settings.of(config).lag)
         #: Clocks from the first pattern of the last flushed run until the core was idle.
         self.cycles = 0
         self._registers = {r.address: r for r in register_map(config).values()}
         self._values: dict[str, int] = {}
-        self._scratch = gng.Scratch(np.zeros(config.nodes, np.int64), np.zeros(4, np.int64))
+        self._scratch = empty_scratch(config.nodes)
+        #: Of the simplex that the host is adding.
+        self._corners: list[int] = []
         self._first_slot: int | None = None
         for register in self._registers.values():
             self._set(register.name, register.reset)
@@ -72,7 +80,7 @@ class Model(StreamingDevice):
         """The winners (found, s1, s2, distance) and events of `patterns`, outside time."""
         winners = np.empty((len(patterns), 4), np.int64)
         events = np.empty(len(patterns), np.uint8)
-        gng.present_all(self.net, self._rows(patterns), flush, self._scratch, winners, events)
+        learning.present_all(self.net, self._rows(patterns), flush, self._scratch, winners, events)
         return winners, events
 
     def _rows(self, patterns: NDArray[np.integer]) -> NDArray[np.int32]:
@@ -81,7 +89,7 @@ class Model(StreamingDevice):
 
     def serve(self, address: int, value: int | None) -> int:
         """The effect of an access that the schedule has just noticed."""
-        gng.apply_pending(self.net, 0)
+        learning.barrier(self.net)
         self.schedule.scalars["command"] = 0
         register = self._registers.get(address)
         if register is None:
@@ -108,7 +116,7 @@ class Model(StreamingDevice):
 
     def reached(self) -> dict[str, int]:
         """How often each rare case has occurred."""
-        cases = {case: int(self.net.scalars[case][0]) for case in gng.CASES}
+        cases = {case: int(self.net.scalars[case][0]) for case in CASES}
         return cases | {"swept": int(self.schedule.scalars["sweeps"][0])}
 
     def _get(self, name: str) -> int:
@@ -117,7 +125,7 @@ class Model(StreamingDevice):
         return int(self.net.scalars[name][0])
 
     def _set(self, name: str, value: int) -> None:
-        if name in (gng.SCALARS.names or ()):
+        if name in (SCALARS.names or ()):
             self.net.scalars[name] = value
         else:
             self._values[name] = int(value)
@@ -133,34 +141,69 @@ class Model(StreamingDevice):
         return True
 
     def _run(self, command: Command) -> None:
-        net, node, edge = self.net, self._get("node"), unpack_edge(self._get("edge"))
-        axes = [f"weight_{axis}" for axis in range(self.config.dimensions)]
         if command in COMMAND_JOBS:
             self.schedule.scalars["command"] = 1 << COMMAND_JOBS[command]
+        node = self._get("node")
         if command == Command.CLEAR:
-            for array in (net.weights, net.alive, net.tallies, net.reach):
-                array.fill(0)
-            net.partners.fill(gng.NONE)
-            for name in ("seeded", "epoch", "given_up", "highest_used", "excess", *axes):
-                self._set(name, 0)
-            for setting, counter in RESTARTS.items():
-                self._set(counter, self._get(setting))
+            self._clear()
         elif command == Command.PLACE:
-            net.weights[:, node] = [self._get(axis) for axis in axes]
-            for row, name in enumerate(tallies(self.config)):
-                high, low = self._get(f"{name}_high"), self._get(f"{name}_low")
-                net.tallies[row, node] = high << DATA_BITS | low
-            net.alive[node] = True
+            self._place(node)
         elif command == Command.JOIN:
-            gng.join(net, node, edge["partner"], edge["life"], edge["position"])
+            edge = unpack_edge(self._get("edge"))
+            join(self.net, node, edge["partner"], edge["life"], edge["position"])
         elif command == Command.READ_NODE:
-            for row, name in enumerate(tallies(self.config)):
-                high, low = divmod(int(net.tallies[row, node]), 2**DATA_BITS)
-                self._values |= {f"{name}_high": high, f"{name}_low": low}
-            self._values.update(zip(axes, net.weights[:, node].tolist(), strict=True))
-            self._values.update(alive=int(net.alive[node]), edge=0)
+            self._read_node(node)
         elif command == Command.NEXT_EDGE:
-            self._set("edge", self._next_edge(node, edge))
+            self._set("edge", self._next_edge(node, unpack_edge(self._get("edge"))))
+        elif command == Command.ADD_CORNER:
+            self._add_corner(node)
+        elif command == Command.READ_CORNER:
+            simplex, corner = divmod(self._get("corner"), 4)
+            exists = simplex < self._get("simplices") and corner < self.config.corners
+            self._set("node", self.net.corners[simplex, corner] if exists else 0)
+
+    def _clear(self) -> None:
+        net, config = self.net, self.config
+        for array in (net.weights, net.alive, net.tallies, net.used, net.factors):
+            array.fill(0)
+        net.tags[[LABELS, PINS]] = 0
+        net.partners.fill(NONE)
+        self._corners.clear()
+        counts = ("seeded", "epoch", "given_up", "highest_used", "excess", "dither", "simplices")
+        for name in (*counts, *per_axis(config), *tags(config)):
+            self._set(name, 0)
+        for setting, counter in restarts(config).items():
+            self._set(counter, self._get(setting))
+
+    def _place(self, node: int) -> None:
+        net, config = self.net, self.config
+        words = [self._get(name) for name in per_axis(config)]
+        net.weights[:, node] = words[: config.dimensions]
+        net.factors[:, :, node] = adaptive.unpacked(words[config.dimensions :])
+        for row, name in enumerate(tallies(config)):
+            high, low = self._get(f"{name}_high"), self._get(f"{name}_low")
+            net.tallies[row, node] = high << DATA_BITS | low
+        for name in tags(config):
+            net.tags[_TAG_ROWS[name], node] = self._get(name)
+        net.alive[node] = True
+
+    def _read_node(self, node: int) -> None:
+        net, config = self.net, self.config
+        for row, name in enumerate(tallies(config)):
+            high, low = divmod(int(net.tallies[row, node]), 2**DATA_BITS)
+            self._values |= {f"{name}_high": high, f"{name}_low": low}
+        words = net.weights[:, node].tolist() + adaptive.words(net.factors[:, :, node])
+        self._values.update(zip(per_axis(config), words, strict=True))
+        self._values |= {name: int(net.tags[_TAG_ROWS[name], node]) for name in tags(config)}
+        self._values.update(alive=int(net.alive[node]), edge=0)
+
+    def _add_corner(self, node: int) -> None:
+        self._corners.append(node)
+        if len(self._corners) == self.config.corners:
+            if (count := self._get("simplices")) < len(self.net.corners):
+                self.net.corners[count] = self._corners
+                self._set("simplices", count + 1)
+            self._corners.clear()
 
     def _next_edge(self, node: int, previous: dict[str, int]) -> int:
         table = self.config.has_table

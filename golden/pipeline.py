@@ -10,6 +10,8 @@ from neurogas.golden.config import Config, ceil_div
 
 #: The loads on one copy of a broadcast register, and the inputs of one stage of a gathering tree.
 FAN = 4
+#: The clocks that the adaptive distance takes to stretch a difference by its factor.
+STRETCH_CLOCKS = 3
 
 
 def tree_depth(leaves: int, fan: int) -> int:
@@ -58,7 +60,11 @@ class Pipeline:
 
     @property
     def distances(self) -> int:
-        return self.weights + 3 + tree_depth(self.config.dimensions, 2)
+        return self.weights + STRETCH_CLOCKS * self.config.adaptive + self.summed_squares
+
+    @property
+    def summed_squares(self) -> int:
+        return 3 + tree_depth(self.config.dimensions, 2)
 
     @property
     def merged(self) -> int:
@@ -79,8 +85,30 @@ class Pipeline:
         return self.winners + 1
 
     @property
+    def ranks(self) -> int:
+        """Each lane has its first node's rank."""
+        capacity = self.config.capacity
+        compared = self.distances + self.config.fold + broadcast_depth(capacity) + 2
+        return compared + gather_depth(capacity)
+
+    @property
+    def levels(self) -> int:
+        """Each lane has the logarithm of that, or of its distance from the winner on the grid."""
+        if self.config.has_ranks:
+            return max(self.ranks + 2, self.order + self.to_lanes)
+        return self.order + self.to_lanes + 5
+
+    @property
+    def exponents(self) -> int:
+        """Each lane knows how much longer than the winner's its first node's shift is."""
+        if self.config.has_ranks or self.config.has_grid:
+            return max(self.levels + 4, self.order + self.to_lanes + 5)
+        return self.order + self.to_lanes + 5
+
+    @property
     def queue_write(self) -> int:
-        return self.order + self.rows + 2
+        with_edges = self.order + self.rows + 2 if self.config.has_edges else 0
+        return with_edges if self.config.grows else max(with_edges, self.exponents + 2)
 
     @property
     def orphan(self) -> int:
@@ -131,6 +159,11 @@ class Pipeline:
     @property
     def edge_view(self) -> int:
         return self.step_order + self.probed
+
+    @property
+    def length_view(self) -> int:
+        """Both a node's distance from the window, and whether it is joined to it."""
+        return max(self.node_view + self.summed_squares, self.edge_view)
 
     # What users see.
 

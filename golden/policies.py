@@ -44,7 +44,7 @@ class _Choice(NamedTuple):
 
 @dataclass(frozen=True)
 class Planner:
-    """For a net with `settings` and `state`, on the core `config`."""
+    """For a net with `settings` and `state`, on the core `config`. One of fixed size is cut off."""
 
     config: Config
     settings: Settings
@@ -52,7 +52,7 @@ class Planner:
 
     @property
     def _nodes(self) -> int:
-        return len(self.state.nodes) + 2 - self.state.counters["seeded"]
+        return len(self.state.nodes) + self.config.seeds - self.state.counters["seeded"]
 
     @property
     def _missing(self) -> int:
@@ -71,7 +71,7 @@ class Planner:
         if misses(steps[0]):
             later = range(deadline, MAX_DEADLINE + 1)
             shortest = deadline + bisect_left(later, True, key=lambda d: not misses(steps[0], d))
-            raise TooShort(policy, shortest)
+            raise TooShort(policy if self.config.grows else "one pattern", shortest)
         low, high = 0, len(steps)
         if policy is Policy.FEWER_PATTERNS and self._missing:
             # Each try is a whole run, so start where the patterns of one say that λ must be.
@@ -90,7 +90,7 @@ class Planner:
         self, policy: Policy, deadline: int
     ) -> tuple[Sequence[int], Callable[[int], _Choice]]:
         """From the quickest to the slowest."""
-        missing, usual, keep = self._missing, self.settings.insert_every, int(Rule.KEEP_NODES)
+        missing, usual, keep = self._missing, self.settings.insert_every or 0, int(Rule.KEEP_NODES)
 
         def fewer_patterns(insert_every: int) -> _Choice:
             return _Choice(insert_every, Limits(rounds=missing, rules=keep))
@@ -116,6 +116,8 @@ class Planner:
 
     def _with(self, choice: _Choice) -> tuple[Settings, State]:
         counters = self.state.counters
+        if not self.config.grows:
+            return self.settings, self.state
         if choice.insert_every != self.settings.insert_every:
             counters = counters | {"until_insertion": choice.insert_every}
         settings = replace(self.settings, insert_every=choice.insert_every)
@@ -124,8 +126,9 @@ class Planner:
     def _needed(self, choice: _Choice) -> int:
         """The fewest patterns with which `choice` does what it promises."""
         counters, rounds = self._with(choice)[1].counters, choice.limits.rounds
-        growing = counters["until_insertion"] + (rounds - 1) * choice.insert_every
-        return max(1, 2 - counters["seeded"] + growing * (0 < rounds < ENDLESS) + choice.settling)
+        seeds = self.config.seeds - counters["seeded"]
+        growing = counters.get("until_insertion", 0) + (rounds - 1) * choice.insert_every
+        return max(1, seeds + growing * (0 < rounds < ENDLESS) + choice.settling)
 
     def _time(self, choice: _Choice, deadline: int, patterns: int) -> Timing:
         settings, state = self._with(choice)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from neurogas.golden.device import State
 from neurogas.golden.draw import advanced, draw, first_state
-from neurogas.golden.gng import compiled
+from neurogas.golden.net import compiled
 
 #: A frame's count of points stops here. Later points of a larger frame are kept too often.
 SEEN_BITS = 24
@@ -26,7 +26,8 @@ class Record(NamedTuple):
     """One word of the stream on which a net leaves."""
 
     kind: Kind
-    #: A node's slot; an edge's lower end, with the higher from bit 16; or the patterns learnt.
+    #: A node's slot, or an edge's lower end; from bit 16, its class or the higher end. Or else
+    #: the patterns learnt.
     head: int
     #: A node's weights. The end has first the number of the frame that was learnt, from 1.
     words: tuple[int, ...]
@@ -36,7 +37,8 @@ def records(state: State, dimensions: int, frame: int, learnt: int) -> list[Reco
     """Each node is followed by its edges to higher nodes."""
     zeros = (0,) * dimensions
     parts = [
-        ((node.slot, 0, 0, 0), Record(Kind.NODE, node.slot, node.weights)) for node in state.nodes
+        ((node.slot, 0, 0, 0), Record(Kind.NODE, node.slot | (node.label or 0) << 16, node.weights))
+        for node in state.nodes
     ]
     parts += [
         (

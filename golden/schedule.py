@@ -8,26 +8,15 @@ from numpy.typing import NDArray
 
 from neurogas.golden.bounds import Bounds
 from neurogas.golden.config import Config
-from neurogas.golden.gng import (
-    FLUSHED,
-    INSERTED,
-    LEARNT,
-    RESCALED,
-    SEEDED,
-    STOPPED,
-    Net,
-    Scratch,
-    begin_round,
-    compiled,
-    present,
-    round_size,
-)
-from neurogas.golden.jobs import Job, first_top, job_slots, programs
+from neurogas.golden.growth import begin_round, round_size
+from neurogas.golden.jobs import Job, first_top, job_slots
+from neurogas.golden.learning import FLUSHED, INSERTED, LEARNT, RESCALED, SEEDED, STOPPED, present
 from neurogas.golden.limits import ENDLESS
+from neurogas.golden.net import Net, Scratch, compiled
 from neurogas.golden.pipeline import Pipeline
 
 NO_PATTERN = -1
-_SWEEP, _BARRIER, _SEED, _INSERT, _SERVE, _CLEAR, _PLACE, _JOIN, _, _, _REPLY = (
+_SWEEP, _BARRIER, _SEED, _INSERT, _SERVE, _CLEAR, _PLACE, _JOIN, _, _, _ADD_CORNER, _, _REPLY = (
     1 << job for job in Job
 )
 
@@ -56,17 +45,14 @@ class Schedule(NamedTuple):
 
 @cache
 def job_durations(config: Config) -> NDArray[np.int64]:
-    durations = np.zeros((len(Job), config.nodes), np.int64)
-    for job, steps in programs(config).items():
-        durations[job] = [job_slots(config, steps, top) for top in range(config.nodes)]
-    return durations
+    return np.array([[job_slots(config, job, top) for top in range(config.nodes)] for job in Job])
 
 
 def after_reset(config: Config, lag: int) -> Schedule:
     pipeline = Pipeline(config)
     scalars = np.zeros(1, SCALARS)
     scalars["loop_slots"], scalars["settle_slots"] = pipeline.loop_slots, pipeline.settle_slots
-    scalars["sweep_every"] = config.sweep_every if config.has_table else 0
+    scalars["sweep_every"] = config.sweep_every if config.has_stamps else 0
     scalars["first_top"], scalars["last_top"] = first_top(config), config.nodes - 1
     scalars["lag"], scalars["due"] = lag, _CLEAR
     base = Bounds(config, config.max_lag, batch=0)
@@ -127,7 +113,7 @@ def _dispatch(schedule: Schedule, pending: int) -> None:
         s.top = min(s.top + 1, s.last_top)
         s.repeats -= 1
         s.due |= _INSERT if s.repeats else 0
-    elif started in (_PLACE, _JOIN):
+    elif started in (_PLACE, _JOIN, _ADD_CORNER):
         s.top = s.last_top
     elif started == _CLEAR:
         s.top = s.first_top

@@ -10,6 +10,7 @@ from amaranth.lib import crc
 from neurogas.golden.config import Config
 from neurogas.golden.draw import advanced, draw, first_state
 from neurogas.golden.model import Model
+from neurogas.golden.ramps import STEP_BITS
 from neurogas.golden.registers import DATA_BITS, register_map
 from neurogas.golden.station import Station
 
@@ -22,9 +23,12 @@ def patterns(config: Config) -> int:
     return max(8192, 8 * config.nodes)
 
 
-def insert_every(config: Config) -> int:
-    """The net is full before the end."""
-    return patterns(config) // (config.nodes + 1)
+def pace(config: Config) -> tuple[int, int]:
+    """A register's address and value: by the end, the net is full or the schedule over."""
+    name, parts = (
+        ("insert_every", config.nodes + 1) if config.grows else ("step_every", 2**STEP_BITS)
+    )
+    return register_map(config)[name].address, patterns(config) // parts
 
 
 def check(config: Config) -> crc.Parameters:
@@ -38,11 +42,12 @@ def checksum(station: Station) -> int:
         state = advanced(state)
     # A pattern wider than the state repeats it.
     twice = np.array(words, np.uint64)[:, None] * np.uint64(2**DATA_BITS + 1)
-    lowest = np.arange(config.dimensions, dtype=np.uint64) * config.input_bits % DATA_BITS
-    store = (twice >> lowest) % 2**config.input_bits
+    lowest = np.arange(config.columns, dtype=np.uint64) * config.input_bits % DATA_BITS
+    widths = [config.input_bits] * config.dimensions + [config.label_bits] * config.has_labels
+    store = (twice >> lowest) % 2 ** np.array(widths, np.uint64)
 
     model, indices = Model(config), np.empty(patterns(config), np.int64)
-    model.access(register_map(config)["insert_every"].address, insert_every(config))
+    model.access(*pace(config))
     draw(state, station.samples, indices)
     winners, _ = model.present(store[indices], flush=True)
     taken = winners[:, 1] << DISTANCE_BITS | winners[:, 3] % 2**DISTANCE_BITS

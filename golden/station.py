@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from typing import Any
 
 from neurogas.errors import InputError
-from neurogas.golden.config import ALGORITHMS, Config, require
+from neurogas.golden.config import ALGORITHMS, MAX_NODES, OWNERS, Config, require
 from neurogas.golden.design import FIRST_WRAPPER_ADDRESS, MAX_SAMPLES
+from neurogas.golden.grid import GRIDS
 from neurogas.golden.registers import DATA_BITS
 
 #: Changes whenever a host and a bitstream of different releases would misunderstand each other.
@@ -42,7 +44,15 @@ _FIELDS = (
     *("nodes", "dimensions", "input_bits", "fraction_bits", "max_lag"),
     *("age_bits", "stamp_bits", "error_headroom"),
 )
-IDENTITY_WORDS = len(_FIELDS) + 7
+#: The digits of one word, the lowest first, each with the values that it stands for.
+_OPTIONS: dict[str, Sequence[Any]] = {
+    "pins": (False, True),
+    "adaptive": (False, True),
+    "simplex": (None, 1, 2, 3),
+    "grid": (None, *GRIDS),
+    "grid_width": (None, *range(1, MAX_NODES + 1)),
+}
+IDENTITY_WORDS = len(_FIELDS) + 8
 
 
 def default_samples(config: Config) -> int:
@@ -65,34 +75,41 @@ class Station:
             raise InputError(f"the store's size must be a power of two, not {self.samples}")
 
     @property
-    def pattern_bits(self) -> int:
-        return self.config.dimensions * self.config.input_bits
-
-    @property
     def identity(self) -> list[int]:
         config = self.config
         rates = divmod(sum(1 << shift for shift in config.rate_shifts), 2**_IDENTITY_BITS)
         sizes = [config.built_lanes, config.list_length, self.samples.bit_length() - 1]
         kind = 2 * list(ALGORITHMS).index(config.algorithm) + config.real_time
-        return [VERSION, *sizes, *rates, *(getattr(config, name) for name in _FIELDS), kind]
+        options = 0
+        for name, values in reversed(_OPTIONS.items()):
+            options = options * len(values) + values.index(getattr(config, name))
+        fields = (getattr(config, name) for name in _FIELDS)
+        return [VERSION, *sizes, *rates, *fields, kind, options]
 
     @classmethod
     def identified(cls, identity: Sequence[int]) -> "Station":
         """The station that reported `identity`, but for what its squares and store are made of."""
-        version, lanes, neighbours, sample_bits, high, low, *fields, kind = identity
+        version, lanes, neighbours, sample_bits, high, low, *fields, kind, options = identity
         if version != VERSION or kind // 2 >= len(ALGORITHMS):
             raise InputError(
                 f"the bitstream has link version {version}, and this neurogas has {VERSION}; "
                 "build it again"
             )
         rates = high << _IDENTITY_BITS | low
+        algorithm, chosen = (
+            list(ALGORITHMS)[kind // 2],
+            dict[str, Any](zip(_FIELDS, fields, strict=True)),
+        )
+        for name, values in _OPTIONS.items():
+            options, digit = divmod(options, len(values))
+            chosen[name] = values[digit]
         config = Config(
-            algorithm=list(ALGORITHMS)[kind // 2],
+            algorithm=algorithm,
             real_time=bool(kind % 2),
             lanes=lanes,
-            neighbours=neighbours,
+            neighbours=neighbours if algorithm in OWNERS["neighbours"] else None,
             rate_shifts=tuple(shift for shift in range(rates.bit_length()) if rates >> shift & 1),
-            **dict(zip(_FIELDS, fields, strict=True)),  # type: ignore[arg-type]
+            **chosen,
         )
         if neighbours == replace(config, neighbours=None).list_length:
             config = replace(config, neighbours=None)

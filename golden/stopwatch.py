@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from neurogas.golden import gng
 from neurogas.golden.config import EPOCHS, Config
 from neurogas.golden.device import (
     State,
@@ -20,9 +19,10 @@ from neurogas.golden.device import (
     write_settings,
     write_state,
 )
-from neurogas.golden.gng import Net, Scratch, compiled
+from neurogas.golden.learning import seeds_left
 from neurogas.golden.limits import ENDLESS, NO_LIMITS, Limits
 from neurogas.golden.model import Model
+from neurogas.golden.net import COMPETITIVE, GNG, Net, Scratch, compiled, empty_net, empty_scratch
 from neurogas.golden.schedule import Schedule, finish_run, offer
 from neurogas.golden.settings import Settings
 
@@ -47,20 +47,23 @@ def timed(
     """A driver's run of at most `patterns`, from `state` or reset, if it stops only for time."""
     model = Model(replace(config, real_time=True))
     perform(model, write_settings(config, settings))
-    state = state or empty_state(settings)
+    state = state or empty_state(config, settings)
     # One node is enough to make every scan as long as a loaded net's.
     perform(model, write_state(State(state.nodes[:1], (), state.counters)))
-    perform(model, write_limits(replace(limits, rules=0, error_target=0)))
-    least = gng.empty_net(Config(nodes=2, dimensions=1, max_lag=config.max_lag))
+    perform(model, write_limits(model.config, replace(limits, rules=0, error_target=0)))
+    kind = "gng" if config.grows else "competitive"
+    least = empty_net(Config(nodes=2, dimensions=1, max_lag=config.max_lag, algorithm=kind))
     least.scalars[:] = model.net.scalars
-    least.scalars["node_limit"] = 2
-    scratch = Scratch(np.zeros(2, np.int64), np.zeros(4, np.int64))
+    least.scalars["algorithm"] = GNG if config.grows else COMPETITIVE
+    scratch = empty_scratch(2)
     zeros = np.zeros((settings.lag + 1, 1), np.int32)
     taken, first, skipped = _run(least, model.schedule, patterns, zeros, scratch)
     cycles = finish_run(model.schedule, first if taken else None) + skipped * config.fold
 
+    if not settings.insert_every:
+        return Timing(taken, cycles, 0)
     before = state.counters
-    learnt = taken - (2 - before["seeded"])
+    learnt = taken - (config.seeds - before["seeded"])
     rounds = max(0, (learnt - before["until_insertion"]) // settings.insert_every + 1)
     return Timing(taken, cycles, rounds if limits.rounds == ENDLESS else min(rounds, limits.rounds))
 
@@ -69,20 +72,21 @@ def timed(
 def _calm(net: Net, schedule: Schedule, most: int) -> int:
     """How many of the next `most` patterns come before one that starts a job."""
     n, s = net.scalars[0], schedule.scalars[0]
-    calm = min(most, n.until_halving + (EPOCHS - 1 - n.epoch) * n.half_life)
-    calm = min(calm, n.until_insertion) if n.rounds else calm
+    calm = min(most, n.until_halving + (EPOCHS - 1 - n.epoch) * n.half_life) if n.grows else most
+    calm = min(calm, n.until_insertion) if n.grows and n.rounds else calm
     calm = min(calm, s.until_sweep) if s.sweep_every else calm
     # The count to the next sweep stays at 0 until that has started.
-    return max(0, calm - 1) if n.seeded == 2 else 0
+    return 0 if seeds_left(net) else max(0, calm - 1)
 
 
 @compiled
 def _skip(net: Net, schedule: Schedule, patterns: int, slots: int) -> None:
     n, s = net.scalars[0], schedule.scalars[0]
-    halvings = (patterns + n.half_life - n.until_halving) // n.half_life
-    n.epoch += halvings
-    n.until_halving += halvings * n.half_life - patterns
-    n.until_insertion -= patterns if n.rounds else 0
+    if n.grows:
+        halvings = (patterns + n.half_life - n.until_halving) // n.half_life
+        n.epoch += halvings
+        n.until_halving += halvings * n.half_life - patterns
+        n.until_insertion -= patterns if n.rounds else 0
     s.until_sweep -= patterns
     s.left -= slots * s.fold
 

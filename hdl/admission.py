@@ -6,9 +6,10 @@ from amaranth import Const, Mux, Signal, Value
 
 from neurogas.golden.config import EPOCHS
 from neurogas.golden.jobs import Job
-from neurogas.golden.registers import RESTARTS
+from neurogas.golden.registers import restarts
 from neurogas.hdl import outlet
 from neurogas.hdl.block import Block
+from neurogas.hdl.countdown import countdown
 from neurogas.hdl.deadline import Deadline
 from neurogas.hdl.registers import Registers
 from neurogas.hdl.sequencer import Sequencer
@@ -28,14 +29,14 @@ class Admission:
         deadline: Deadline | None,
     ) -> None:
         self._block, self._registers = block, registers
-        m, tick = block.m, block.slots.first(0)
+        m, config, tick = block.m, block.config, block.slots.first(0)
         self._accept, self._learns = Signal(), Signal()
         is_open, quiet = Signal(), Signal(block.pipeline.settle_slots)
 
         def on_tick(value: Value, name: str) -> Value:
             return block.capture(value, 0, name, reset=True)
 
-        unseeded = registers["seeded"] < 2
+        unseeded = registers["seeded"] < (config.seeds if config.grows else registers["node_limit"])
         seeding = block.reg(registers["learning"] & unseeded, "seeding")
         adapting = block.reg(registers["learning"] & ~unseeded, "adapting")
         self.accepted, self.learnt = (
@@ -44,6 +45,9 @@ class Admission:
         )
         # The core closes behind a seed, so this keeps it until it is placed.
         self.x = block.reg(patterns.payload.x.as_value(), "x", enable=tick & is_open)
+        self.label = None
+        if config.has_labels:
+            self.label = block.reg(patterns.payload.label, "label", enable=tick & is_open)
         barrier = sequencer.due[Job.BARRIER]
         release, overdue, empty = self._lag(barrier | deadline.closing if deadline else barrier)
         self.released = on_tick(release, "released")
@@ -55,19 +59,23 @@ class Admission:
             sequencer.drained.eq(empty),
         ]
 
-        inserts, rescales, sweeps = self._counters(sequencer)
+        inserts, rescales = self._growth_counters() if config.grows else (Const(0), Const(0))
+        sweeps = self._sweep_counter(sequencer) if config.has_stamps else Const(0)
         self.rescaling = block.reg(rescales, "rescaling", enable=self._learns)
         inserts, sweeps = adapting & inserts, adapting & (rescales | sweeps)
         inserts = inserts & deadline.growing if deadline else inserts
         inserting = self._accept & inserts
         drains = patterns.payload.flush | seeding | inserts
         noticed = asked & sequencer.listening
+        wanted = {
+            Job.SWEEP: self._accept & sweeps,
+            Job.BARRIER: self._accept & drains | noticed,
+            Job.SEED: self._accept & seeding,
+            Job.INSERT: inserting | deadline.again if deadline else inserting,
+            Job.SERVE: noticed,
+        }
         m.d.comb += [
-            sequencer.wanted[Job.SWEEP].eq(self._accept & sweeps),
-            sequencer.wanted[Job.BARRIER].eq(self._accept & drains | noticed),
-            sequencer.wanted[Job.SEED].eq(self._accept & seeding),
-            sequencer.wanted[Job.INSERT].eq(inserting | deadline.again if deadline else inserting),
-            sequencer.wanted[Job.SERVE].eq(noticed),
+            sequencer.wanted[job].eq(wanted[job]) for job in wanted if job in sequencer.wanted
         ]
         with m.If(tick):
             stops = asked | registers["hold"] | self._accept & (drains | sweeps)
@@ -102,35 +110,25 @@ class Admission:
             m.d.sync += at_lag.eq(pending == lag)
         return release, overdue, empty
 
-    def _counters(self, sequencer: Sequencer) -> tuple[Value, Value, Value]:
-        """Whether learning one more pattern brings an insertion, a rescaling, a sweep."""
-        block, registers = self._block, self._registers
-        m, config = block.m, block.config
+    def _growth_counters(self) -> tuple[Value, Value]:
+        """Whether learning one more pattern brings an insertion, and a rescaling."""
+        block, registers, m = self._block, self._registers, self._block.m
         lasts = {}
-        for setting, counter in RESTARTS.items():
+        for setting, counter in restarts(block.config).items():
             count = registers.own(m, counter)
             with m.If(registers.written(setting)):
                 m.d.sync += count.eq(registers.data)
-            lasts[setting] = self._countdown(count, registers[setting], registers.forgetting)
+            interval = registers[setting]
+            lasts[setting] = countdown(block, count, interval, self._learns, registers.forgetting)
 
         epoch = registers.own(m, "epoch")
         self.epoch = block.capture(epoch, 0, "pattern_epoch")
         with m.If(self._learns & lasts["half_life"]):
             m.d.sync += epoch.eq(epoch + 1)
+        return lasts["insert_every"], lasts["half_life"] & (epoch == EPOCHS - 1)
 
-        sweeps = Const(0)
-        if config.has_table:
-            count = Signal(range(config.sweep_every + 1), name="until_sweep", reset_less=True)
-            restart = block.reg(sequencer.during("forget", "await_patterns"), "sweeping")
-            sweeps = self._countdown(count, Const(config.sweep_every), restart)
-        return lasts["insert_every"], lasts["half_life"] & (epoch == EPOCHS - 1), sweeps
-
-    def _countdown(self, count: Signal, interval: Value, restart: Value) -> Value:
-        """Counts learnt patterns. The flag that says it is at 1 is worked out a clock ahead."""
-        block, learns = self._block, self._learns
-        last = Signal(name=f"{count.name}_last", reset_less=True)
-        with block.m.If(learns | restart):
-            block.m.d.sync += count.eq(Mux(last | restart, interval, count - 1))
-        every_time = block.reg(interval == 1, f"{count.name}_always")
-        block.m.d.sync += last.eq(Mux(learns, Mux(last, every_time, count == 2), count == 1))
-        return last
+    def _sweep_counter(self, sequencer: Sequencer) -> Value:
+        block, every = self._block, self._block.config.sweep_every
+        count = Signal(range(every + 1), name="until_sweep", reset_less=True)
+        restart = block.reg(sequencer.during("forget", "await_patterns"), "sweeping")
+        return countdown(block, count, Const(every), self._learns, restart)

@@ -51,7 +51,7 @@ class Axi(wiring.Component):
             self._data, self._user = Cat(*indices, _padded(result.distance, 32)), result.found
         super().__init__(
             {
-                "s_axis": In(_stream(AXIS_BITS * system.design.config.dimensions, 1)),
+                "s_axis": In(_stream(AXIS_BITS * system.design.config.columns, 1)),
                 "m_axis": Out(_stream(len(self._data), len(self._user))),
                 "s_axi": Out(wiring.Signature(_LITE)),
                 "irq": Out(1),
@@ -62,11 +62,12 @@ class Axi(wiring.Component):
         m, source, sink = Module(), self.s_axis, self.m_axis
         m.submodules.system = system = self._system
         patterns, config = system.patterns, system.design.config
-        values = [source.tdata.word_select(axis, AXIS_BITS) for axis in range(config.dimensions)]
-        too_large = [value[config.input_bits :].any() for value in values]
+        values = [source.tdata.word_select(column, AXIS_BITS) for column in range(config.columns)]
+        fields = [*patterns.payload.x, *([patterns.payload.label] if config.has_labels else [])]
+        too_large = [v[len(field) :].any() for v, field in zip(values, fields, strict=True)]
         marked = patterns.payload.invalid if system.design.sampler else patterns.payload.flush
         m.d.comb += [
-            *(patterns.payload.x[k].eq(Mux(too_large[k], -1, v)) for k, v in enumerate(values)),
+            *(fields[k].eq(Mux(too_large[k], -1, v)) for k, v in enumerate(values)),
             patterns.payload.clipped.eq(Cat(too_large).any()),
             patterns.payload.last.eq(source.tlast),
             marked.eq(source.tuser),

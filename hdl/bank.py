@@ -1,7 +1,6 @@
 """Step 4: the nodes' weights, and the one place where they move."""
 
 from collections.abc import Sequence
-from operator import or_
 from typing import Any
 
 from amaranth import Cat, Const, Mux, Signal, Value
@@ -9,13 +8,15 @@ from amaranth import Cat, Const, Mux, Signal, Value
 from neurogas.golden.config import Config
 from neurogas.golden.limits import Rule
 from neurogas.golden.pipeline import FAN
-from neurogas.hdl.block import RAM_DELAY_CLOCKS, Block, balanced, one_of
-from neurogas.hdl.layouts import Move, NodeView
+from neurogas.hdl.block import RAM_DELAY_CLOCKS, Block
+from neurogas.hdl.factors import Turn, factor_rings
+from neurogas.hdl.layouts import Move, NodeView, shift_layout, top_bits
+from neurogas.hdl.movers import at_any_rate, at_set_rates
 from neurogas.hdl.registers import Registers
 
 
 def cell_centres(config: Config, x: Value) -> Value:
-    """A pattern as weights; see `golden.gng.cell_centre`."""
+    """A pattern as weights; see `golden.net.cell_centre`."""
     below = Const(2 ** (config.fraction_bits - 1) - 1, config.fraction_bits)
     return Cat(Cat(below, x.word_select(k, config.input_bits)) for k in range(config.dimensions))
 
@@ -39,48 +40,65 @@ class NodeBank:
         self.alive = [Signal(name=f"alive_{lane}") for lane in lanes]
 
         placing = block.reg(visit.place, "placing")
+        rotation = config.rate_shifts[0] * config.grows
         placed = Cat(
-            registers.weights.word_select(axis, config.weight_bits).rotate_left(
-                config.rate_shifts[0]
-            )
+            registers.weights.word_select(axis, config.weight_bits).rotate_left(rotation)
             for axis in range(config.dimensions)
         )
         target = block.reg(Mux(placing, placed, cell_centres(config, x)), "target")
         target = block.reg(target, "target", pipeline.weights - pipeline.to_lanes - 3)
         targets = block.to_lanes(target, "target")
 
-        chosen = Cat(
-            registers[rate] == shift
-            for rate in ("winner_shift", "neighbour_shift")
-            for shift in config.rate_shifts
-        )
-        rates = block.to_lanes(block.reg(chosen, "rates"), "rates", FAN * FAN)
+        rates, keeps = self._set_rates(registers) if config.grows else ([], None)
 
-        keeps = None
-        if config.real_time:
-            keeps = block.to_lanes(registers.rule(Rule.KEEP_NODES), "keeps", FAN * FAN)
-
-        moved, living, shown = [], [], []
+        moved, living, shown, turns = [], [], [], []
         for lane, lane_visit in enumerate(self._visits(visit)):
             here = block.wire(lane_visit.node == lane * config.fold, f"here_{lane}")
             load, move = here & lane_visit.place, moves[lane]
             wipe = block.reg(here & lane_visit.wipe, f"wipe_{lane}")
-            weights = self._moved(lane, targets[lane], move, rates[lane], load)
+            node = block, lane, self.weights[lane], targets[lane]
+            if config.grows:
+                weights = at_set_rates(*node, move, rates[lane], load)
+                touched = block.reg(load | move.any(), f"touched_{lane}")
+                joined = move != Move.LAST
+                stays = block.reg(joined | keeps[lane] if keeps else joined, f"stays_{lane}")
+                living.append(~wipe & Mux(touched, stays, self.alive[lane]))
+            else:
+                move = shift_layout(config)(move)
+                weights, load = at_any_rate(*node, move, load), block.reg(load, f"load_{lane}")
+                living.append(~wipe & (load | self.alive[lane]))
             moved.append(Mux(wipe, 0, weights))
-            touched = block.reg(load | move.any(), f"touched_{lane}")
-            joined = move != Move.LAST
-            stays = block.reg(joined | keeps[lane] if keeps else joined, f"stays_{lane}")
-            living.append(~wipe & Mux(touched, stays, self.alive[lane]))
             shown.append(block.reg(here & lane_visit.look, f"shown_{lane}"))
+            if config.adaptive:
+                ends = (top_bits(config, place) for place in (targets[lane], self.weights[lane]))
+                wins = block.reg(move.wins, f"wins_{lane}")
+                turns.append(Turn(list(zip(*ends, strict=True)), wins, load, wipe))
+        #: Empty, unless the distance is adaptive.
+        self.factors = (
+            factor_rings(block.child("factors"), turns, registers.factors) if turns else []
+        )
 
         ahead = config.fold - ring_clocks(config)
         moved = [block.reg(weights, "moved", ahead) for weights in moved]
         block.rings(self.weights, moved, ring_clocks(config), "weight_ring")
         block.rings(self.alive, living, config.fold, "alive_ring")
 
-        nodes = [Cat(1, self.alive[lane], self.weights[lane]) for lane in lanes]
+        nodes = [Cat(1, self.alive[n], self.weights[n], *self.factors[n : n + 1]) for n in lanes]
         view = block.pick(nodes, shown, "view")
-        self.view = NodeView(view[0], view[1], view[2:])
+        self.view = NodeView(view[0], view[1], view[2 : 2 + bits], view[2 + bits :])
+
+    def _set_rates(self, registers: Registers) -> tuple[list[Value], list[Value] | None]:
+        """For each lane: the two rates with a bit for each choice, and whether nodes are kept."""
+        block, config = self.block, self.block.config
+        chosen = Cat(
+            registers[rate] == shift
+            for rate in ("winner_shift", "neighbour_shift")
+            for shift in config.rate_shifts
+        )
+        rates = block.to_lanes(block.reg(chosen, "rates"), "rates", FAN * FAN)
+        if not config.real_time or not config.ages:
+            return rates, None
+        return rates, block.to_lanes(registers.rule(Rule.KEEP_NODES), "keeps", FAN * FAN)
 
     def _visits(self, visit: Any) -> list[Any]:
         block, pipeline = self.block, self.block.pipeline
@@ -91,36 +109,3 @@ class NodeBank:
         ]
         early = pipeline.weights - pipeline.to_lanes - 3
         return block.to_lanes(block.reg(stepped, "visit", early), "visit")
-
-    def _moved(self, lane: int, target: Value, move: Value, rates: Value, load: Value) -> Value:
-        """See `golden.gng.moved`.
-
-        Loading is a move from zero at the fastest rate, with the bits that it would shift out
-        brought in at the top. A rate of its own would take another LUT for every bit of a lane.
-        """
-        block, config = self.block, self.block.config
-        count = len(config.rate_shifts)
-        wanted = one_of([(move == Move.WINNER, rates[:count]), (move[0], rates[count:])])
-        fastest, bits = config.rate_shifts[0], config.weight_bits
-        takes = block.reg(wanted[0] | load, f"takes_{lane}")
-        selects, load = block.reg(wanted, f"rate_{lane}"), block.reg(load, f"load_{lane}")
-
-        axes = []
-        for axis in range(config.dimensions):
-            name = f"lane_{lane}_axis_{axis}"
-            weight = self.weights[lane].word_select(axis, config.weight_bits)
-            gap = block.wire(target.word_select(axis, config.weight_bits) - weight, name)
-            # One bit more than the step: the half that rounds it enters as the adder's carry.
-            doubled = Cat(0, gap).as_signed()
-            steps = [
-                Mux(select, doubled.shift_right(shift), 0)
-                for select, shift in zip(selects, config.rate_shifts, strict=True)
-            ]
-            steps[0] = Cat(
-                selects[0] & gap[fastest - 1],
-                Mux(takes, gap[fastest:bits], 0),
-                Mux(load, gap[:fastest], (selects[0] & gap[-1]).replicate(fastest)),
-            )
-            step = balanced(or_, steps)
-            axes.append((Cat(1, weight) + step[: len(weight) + 1])[1 : len(weight) + 1])
-        return Cat(axes)

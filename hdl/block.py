@@ -183,6 +183,25 @@ class Block:
             ]
         return values[0]
 
+    def total(self, terms: Sequence[Value], bits: int, name: str) -> Value:
+        """Their sum, a clock later for each level of a tree of pairs."""
+        while len(terms) > 1:
+            terms = [self.reg(sum(pair[1:], pair[0])[:bits], name) for pair in groups(terms, 2)]
+        return terms[0]
+
+    def look_up(self, table: Sequence[int], addresses: Sequence[Value], name: str) -> list[Value]:
+        """The entry at each address, two clocks later. Two share a ROM, through its two ports."""
+        depth, words = ram_depth(len(table)), []
+        attrs = {"rom_style": "block"} if depth >= BLOCK_RAM_DEPTH else {}
+        for i, couple in enumerate(groups(addresses, 2)):
+            rom = Memory(shape=max(table).bit_length(), depth=depth, init=table, attrs=attrs)
+            self.m.submodules[f"{name}_table_{i}"] = rom
+            for address in couple:
+                port = rom.read_port()
+                self.m.d.comb += port.addr.eq(address)
+                words.append(self.reg(port.data, f"{name}_{i}"))
+        return words
+
     def pick(self, values: Sequence[Value], selected: Sequence[Value], name: str) -> Value:
         """The selected value or zero, a clock later than `gather`. Two gates fill a LUT."""
         pairs = [

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from amaranth import Cat, Mux, Signal, Value
+from amaranth import Cat, Const, Mux, Signal, Value
 
 from neurogas.golden.bounds import Bounds
-from neurogas.golden.jobs import LEARNING_JOBS, Job
+from neurogas.golden.jobs import LEARNING_JOBS, Job, programs
 from neurogas.golden.limits import ENDLESS
 from neurogas.hdl.block import Block, one_of, times
 from neurogas.hdl.registers import Registers
@@ -22,6 +22,12 @@ class Deadline:
     def __init__(self, block: Block, registers: Registers, sequencer: Sequencer) -> None:
         self._block, self._registers, self._sequencer = block, registers, sequencer
         self.closing, self.done = Signal(name="closing"), Signal()
+        self.growing = self.again = Const(0)
+        if block.config.grows:
+            self._count_rounds()
+
+    def _count_rounds(self) -> None:
+        block, registers, sequencer = self._block, self._registers, self._sequencer
         m, rounds = block.m, registers.own(block.m, "rounds")
         self.growing = block.reg(rounds.any(), "growing")
         sizes = [(rounds == 1, registers["last_batch"]), (rounds[1:].any(), registers["batch"])]
@@ -40,17 +46,21 @@ class Deadline:
         """`drained`: no pattern can be taken on this tick, and no move is pending."""
         block, registers, sequencer = self._block, self._registers, self._sequencer
         m, config = block.m, block.config
-        base = replace(Bounds.of(config), batch=0)
-        needed = base.reserve + times(self._size, base.insertion_slots * config.fold)
-        needed, served = block.reg(needed, "needed"), sequencer.leaving("await_limits")
-        reserve = block.reg(needed, "reserve", enable=served | sequencer.leaving("await_midpoint"))
+        served, reserve = sequencer.leaving("await_limits"), Const(Bounds.of(config).reserve)
+        if config.grows:
+            base = replace(Bounds.of(config), batch=0)
+            needed = base.reserve + times(self._size, base.insertion_slots * config.fold)
+            inserted = sequencer.leaving(programs(config)[Job.INSERT][-2].name)
+            reserve = block.reg(block.reg(needed, "needed"), "reserve", enable=served | inserted)
 
         left = Signal.like(registers["deadline"], name="left", reset_less=True)
         armed, running = Signal(name="armed"), Signal(name="running")
         ended = Signal(block.pipeline.settle_slots, name="ended")
-        working = Cat(sequencer.due[job] | sequencer.running(job) for job in LEARNING_JOBS).any()
+        jobs = (job for job in LEARNING_JOBS if job in sequencer.due)
+        working = Cat(sequencer.due[job] | sequencer.running(job) for job in jobs).any()
         with m.If(block.slots.first(0)):
-            stops = armed & (left < reserve) | registers["stopped"].any()
+            stops = armed & (left < reserve)
+            stops = stops | registers["stopped"].any() if config.grows else stops
             m.d.sync += [
                 running.eq(running | accept),
                 self.closing.eq(self.closing | stops),

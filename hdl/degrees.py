@@ -18,11 +18,15 @@ def moves(block: Block, order: Any, rows: Rows) -> list[Value]:
     degrees, updated, row = [], [], []
     for lane, (was, stays, degree_of_a) in enumerate(zip(*rows, strict=True)):
         is_a = block.reg(copies[lane] == lane * config.fold * 2 + 1, f"is_a_{lane}")
+        if not config.ages:
+            row.append(block.reg(Mux(is_a, Move.WINNER, was), f"move_{lane}"))
+            continue
         degree = Signal(config.list_length.bit_length(), name=f"degree_{lane}")
         loses = was & ~stays
         degrees.append(degree)
         updated.append(Mux(is_a, degree_of_a, degree + Cat(was ^ stays, loses).as_signed()))
         neighbour = Mux(loses & (degree == 1), Move.LAST, Mux(was | stays, Move.NEIGHBOUR, 0))
         row.append(block.reg(Mux(is_a, Move.WINNER, neighbour), f"move_{lane}"))
-    block.rings(degrees, updated, config.fold, "degree_ring")
+    if config.ages:
+        block.rings(degrees, updated, config.fold, "degree_ring")
     return row

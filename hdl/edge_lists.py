@@ -74,8 +74,8 @@ class _Bank:
 
 def edge_lists(
     block: Block, registers: Registers, order: Any, ages: Value, life: Value, position: Value
-) -> tuple[Rows, EdgeView]:
-    """`ages` is `order.learn`, unless edges have stopped ageing."""
+) -> tuple[Rows | None, EdgeView]:
+    """As `edge_table`."""
     config, pipeline, slots = block.config, block.pipeline, block.slots
     offset, count = pipeline.order, config.list_length
     start = offset + pipeline.to_banks
@@ -120,7 +120,7 @@ def edge_lists(
     entry = banks[0].entry.shape()(
         block.pick([b.entry.as_value() for b in banks], selected, "view")
     )
-    rows = _rows(block.child("crossbar"), outcomes, start + DECIDED)
+    rows = _rows(block.child("crossbar"), outcomes, start + DECIDED) if config.grows else None
     return rows, EdgeView(entry.used, entry.partner, entry.life)
 
 

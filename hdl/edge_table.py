@@ -8,7 +8,7 @@ lanes write at all. The counts wrap, so sweeps erase expired entries before they
 from operator import add
 from typing import Any, NamedTuple
 
-from amaranth import Cat, Mux, Signal, Value
+from amaranth import Cat, Const, Mux, Signal, Value
 from amaranth.lib import data
 
 from neurogas.hdl.block import Block, times
@@ -25,29 +25,70 @@ class _Entry(NamedTuple):
     is_b: Value
 
 
-def edge_table(block: Block, order: Any, ages: Value, life: Value) -> tuple[Rows, EdgeView]:
-    """`ages` is `order.learn`, unless edges have stopped ageing."""
+def edge_table(block: Block, order: Any, ages: Value, life: Value) -> tuple[Rows | None, EdgeView]:
+    """`ages` is `order.learn`, unless edges have stopped ageing. Only a growing net needs rows."""
     config, pipeline = block.config, block.pipeline
-    offset, lanes = pipeline.order, range(config.built_lanes)
+    offset = pipeline.order
     requests = block.to_lanes(_request(block, order, ages), "request")
+    entries = (
+        _aged(block, order, ages, life, requests)
+        if config.ages
+        else _ageless(block, order, requests)
+    )
+    view = block.pick([Cat(e.live, e.life) for e in entries], [e.is_b for e in entries], "view")
+    edges = EdgeView(view[0], None, view[1:])
+    if not config.grows:
+        return None, edges
+    flags = Cat(order.edit, order.keep, ages)
+    actions = block.to_lanes(block.hold(flags, offset, offset + 7, "action"), "action")
+    return _rows(block, entries, actions), edges
+
+
+class _Access(NamedTuple):
+    is_a: Value
+    is_b: Value
+    edits_a: Value
+    #: Three clocks later.
+    stored: Value
+
+
+def _access(block: Block, lane: int, request: Any, entry: Value, erase: Value | None) -> _Access:
+    """Reads a's entry in the lane's column. The two ends of an edit write `entry`."""
+    config, name = block.config, f"lane_{lane}"
+    is_a = block.wire(request.base_a == lane * config.fold, f"{name}_is_a")
+    is_b = block.wire(request.base_b == lane * config.fold, f"{name}_is_b")
+    edits_a = is_a & request.edit
+    writes = request.edit & (is_a | is_b) | request.clear
+    writes = writes if erase is None else writes | request.erase & erase
+    address = block.reg(Mux(edits_a, request.address_b, request.address_a), f"{name}_address")
+    write = (block.reg(writes, f"{name}_write"), address, entry)
+    stored = block.ram(name, config.capacity * config.fold, write, address)
+    return _Access(is_a, is_b, edits_a, block.reg(stored, f"{name}_stored"))
+
+
+def _ageless(block: Block, order: Any, requests: list[Any]) -> list[_Entry]:
+    """An entry is one bit."""
+    offset, entries = block.pipeline.order, []
+    keeps = block.to_lanes(block.hold(order.keep, offset, offset + 4, "keep"), "keep")
+    for lane, request in enumerate(requests):
+        _, is_b, edits_a, stored = _access(block, lane, request, keeps[lane], None)
+        live = block.reg(stored & ~block.reg(edits_a, f"own_{lane}", 3), f"live_{lane}")
+        entries.append(_Entry(live, Const(0, 0), block.reg(is_b, f"is_b_{lane}", 4)))
+    return entries
+
+
+def _aged(block: Block, order: Any, ages: Value, life: Value, requests: list[Any]) -> list[_Entry]:
+    config, lanes = block.config, range(len(requests))
     expiries, wins_of_a = _stamps(block.child("wins"), order, ages, life)
 
     wins = [Signal(config.stamp_bits, name=f"wins_{lane}") for lane in lanes]
     expired = [Signal(name=f"expired_{lane}") for lane in lanes]
     # Each expired flag waits for the write that its sweep makes.
-    to_erase = block.delay_each(expired, pipeline.sweep_gap * config.fold - 4, "to_erase")
+    to_erase = block.delay_each(expired, block.pipeline.sweep_gap * config.fold - 4, "to_erase")
     entries, counted = [], []
-    for lane in lanes:
-        name, request = f"lane_{lane}", requests[lane]
-        is_a = block.wire(request.base_a == lane * config.fold, f"{name}_is_a")
-        is_b = block.wire(request.base_b == lane * config.fold, f"{name}_is_b")
-        edits_a = is_a & request.edit
-        writes = request.edit & (is_a | is_b) | request.clear | request.erase & to_erase[lane]
-        address = block.reg(Mux(edits_a, request.address_b, request.address_a), f"{name}_address")
-        write = (block.reg(writes, f"{name}_write"), address, expiries[lane])
-        stored = block.ram(name, config.capacity * config.fold, write, address)
-        stored = block.reg(stored, f"{name}_stored")
-
+    for lane, request in enumerate(requests):
+        name = f"lane_{lane}"
+        is_a, is_b, edits_a, stored = _access(block, lane, request, expiries[lane], to_erase[lane])
         own, won, wiped = block.reg(
             Cat(edits_a, is_a & request.learn, is_a & request.clear), f"{name}_role", 2
         )
@@ -59,19 +100,18 @@ def edge_table(block: Block, order: Any, ages: Value, life: Value) -> tuple[Rows
         is_b = block.reg(is_b, f"{name}_b", 4)
         entries.append(_Entry(present & ~left[-1], left[: config.age_bits], is_b))
     block.rings(wins, counted, config.fold, "win_ring")
-
-    view = block.pick([Cat(e.live, e.life) for e in entries], [e.is_b for e in entries], "view")
-    flags = Cat(order.edit, order.keep, ages)
-    actions = block.to_lanes(block.hold(flags, offset, offset + 7, "action"), "action")
-    return _rows(block, entries, actions), EdgeView(view[0], None, view[1:])
+    return entries
 
 
 def _request(block: Block, order: Any, ages: Value) -> Any:
     """What the lanes need to find their entry, three clocks after the order."""
     config, offset = block.config, block.pipeline.order
     gap = offset + block.pipeline.sweep_gap * config.fold
-    erase = block.at(order.sweep, offset, gap, "erase")
-    a = block.reg(Mux(erase, block.at(order.a, offset, gap, "swept"), order.a), "a")
+    erase, a = Const(0), order.a
+    if config.ages:
+        erase = block.at(order.sweep, offset, gap, "erase")
+        a = Mux(erase, block.at(order.a, offset, gap, "swept"), order.a)
+    a = block.reg(a, "a")
     b = block.reg(order.b, "b")
     flags = Cat(order.edit, ages, order.clear, erase)
     probe = block.hold(order.probe, offset, offset + 2, "probe")

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from amaranth import Cat, Mux, Signal, Value
+from amaranth import Cat, Const, Mux, Signal, Value
 
+from neurogas.golden import gcs
 from neurogas.golden.config import EPOCHS
 from neurogas.hdl.block import Block, one_of
 from neurogas.hdl.ledger import Ledger
@@ -42,7 +43,8 @@ class Errors:
 
         if config.has_utility:
             child, window = block.child("utilities"), registers.tally("utility")
-            utility = _tally(child, order, node, write, adds, order.margin, window)
+            gain = order.margin if config.has_margin else Const(gcs.WIN)
+            utility = _tally(child, order, node, write, adds, gain, window)
             utility = block.reg(utility, "rival_utility")
             registers.drive_tally(m, "utility", takes, utility)
             self.least_utility = Signal.like(utility, reset_less=True)

@@ -10,7 +10,7 @@ from neurogas.golden.device import Node
 from neurogas.hdl import outlet
 from neurogas.hdl.block import Block, groups
 from neurogas.hdl.layouts import CorePorts
-from neurogas.hdl.search import search
+from neurogas.hdl.search import distances, search
 from neurogas.hdl.slots import Slots
 
 
@@ -42,7 +42,9 @@ class FrozenCore(CorePorts):
         m.d.sync += self.bus.ready.eq(self.bus.valid & ~self.bus.ready)
 
         x = top.capture(patterns.payload.x.as_value(), 0, "x")
-        winners = search(top.child("search"), x, *self._lanes(top.child("nodes")))
+        searching = top.child("search")
+        keys = distances(searching.child("distances"), x, *self._lanes(top.child("nodes")))
+        winners = search(searching, keys)
         outlet.deliver(top, winners, top.capture(accepted, 0, "taken", reset=True), self.winners)
         return m
 

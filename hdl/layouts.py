@@ -7,14 +7,25 @@ from amaranth import Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from neurogas.golden.config import EPOCHS, Config
-from neurogas.golden.registers import ADDRESS_BITS, DATA_BITS
+from neurogas.golden.config import EPOCHS, SHIFT_BITS, Config
+from neurogas.golden.registers import ADDRESS_BITS, DATA_BITS, register_map, tags
 
 
 def pattern_layout(config: Config) -> data.StructLayout:
-    return data.StructLayout(
-        {"x": data.ArrayLayout(config.input_bits, config.dimensions), "flush": 1}
-    )
+    x = data.ArrayLayout(config.input_bits, config.dimensions)
+    label = {"label": config.label_bits} if config.has_labels else {}
+    return data.StructLayout({"x": x, **label, "flush": 1})
+
+
+def contents(config: Config, pattern: Any) -> Value:
+    """Its axes and its class, as a store keeps them."""
+    return pattern.as_value()[: config.pattern_bits]
+
+
+def top_bits(config: Config, weights: Value) -> list[Value]:
+    """Of each axis: those that a pattern has too."""
+    axes = range(config.dimensions)
+    return [weights.word_select(k, config.weight_bits)[config.fraction_bits :] for k in axes]
 
 
 def winners_layout(config: Config) -> data.StructLayout:
@@ -26,7 +37,7 @@ def winners_layout(config: Config) -> data.StructLayout:
 
 def searched_layout(config: Config) -> data.StructLayout:
     """The winners and, above them, the second's distance where a utility needs it."""
-    more = {"runner_up": config.distance_bits} if config.has_utility else {}
+    more = {"runner_up": config.distance_bits} if config.has_margin else {}
     return data.StructLayout({**winners_layout(config).members, **more})
 
 
@@ -82,36 +93,49 @@ def record_layout(config: Config) -> data.StructLayout:
 
 
 def order_layout(config: Config) -> data.StructLayout:
-    """One slot's work for the edge store and the errors, from a pattern or from the sequencer."""
-    return data.StructLayout(
-        {
-            "a": config.index_bits,
-            # For a probe: the first of the `fold` nodes or list positions to show.
-            "b": config.index_bits,
-            # Join a and b, or cut them apart unless `keep`.
-            "edit": 1,
-            "keep": 1,
-            # With that, age the edges of a, and add `distance` to its error.
-            "learn": 1,
-            # Take the edge's life and position from the window, not from the age limit.
-            "restore": 1,
-            "probe": 1,
-            "sweep": 1,
-            "clear": 1,
-            # What else becomes of a's error: replaced by or added to the largest found, or a
-            # quarter of it; halved; shifted back after the last epoch.
-            "set_error": 1,
-            "add_error": 1,
-            "whole": 1,
-            "quarter": 1,
-            "halve": 1,
-            "rescale": 1,
-            "distance": config.distance_bits,
-            "epoch": range(EPOCHS),
-            # What a's utility gains; a cut that belongs to a's deletion.
-            **({"margin": config.distance_bits, "isolate": 1} if config.has_utility else {}),
-        }
-    )
+    """One slot's work for all but the node bank, from a pattern or from the sequencer."""
+    fields = {
+        "a": config.index_bits,
+        # For a probe: the first of the `fold` nodes or list positions to show.
+        "b": config.index_bits,
+        # Join a and b, or cut them apart unless `keep`.
+        "edit": 1,
+        "keep": 1,
+        # It is a pattern, which a has won: age its edges, and add `distance` to its error.
+        "learn": 1,
+        # Take the edge's life and position from the window, not from the age limit.
+        "restore": 1,
+        "probe": 1,
+        "sweep": 1,
+        "clear": 1,
+    }
+    if config.grows:
+        # What else becomes of a's error: replaced by or added to the largest found, or a quarter
+        # of it; halved; shifted back after the last epoch.
+        fields |= dict.fromkeys(
+            ("set_error", "add_error", "whole", "quarter", "halve", "rescale"), 1
+        )
+        fields |= {"distance": config.distance_bits, "epoch": (EPOCHS - 1).bit_length()}
+    if config.has_margin:
+        # What a's utility gains; a cut that belongs to a's deletion.
+        fields |= {"margin": config.distance_bits, "isolate": 1}
+    if tags(config):
+        fields |= {"set_tags": 1, "read_tags": 1, "tags": tags_layout(config).size}
+    return data.StructLayout(fields | ({"label": config.label_bits} if config.has_labels else {}))
+
+
+def tags_layout(config: Config) -> data.StructLayout:
+    return data.StructLayout({name: register_map(config)[name].bits for name in tags(config)})
+
+
+def shift_layout(config: Config) -> data.StructLayout:
+    """What a pattern does to one node of a scheduled net. A shift of 0 is no move."""
+    flags = ["repels"] * config.has_labels + ["wins"] * config.adaptive
+    return data.StructLayout({"shift": SHIFT_BITS, **dict.fromkeys(flags, 1)})
+
+
+def move_bits(config: Config) -> int:
+    return max(Move).bit_length() if config.grows else shift_layout(config).size
 
 
 def visit_layout(config: Config) -> data.StructLayout:
@@ -131,7 +155,7 @@ def visit_layout(config: Config) -> data.StructLayout:
 
 
 class Move(IntEnum):
-    """What a pattern does to one node."""
+    """What a pattern does to one node of a growing net."""
 
     NONE = 0
     NEIGHBOUR = 1
@@ -146,6 +170,8 @@ class NodeView(NamedTuple):
     shown: Value
     alive: Value
     weights: Value
+    #: Empty, unless the distance is adaptive.
+    factors: Value
 
 
 class EdgeView(NamedTuple):

@@ -78,6 +78,9 @@ class NetReader(wiring.Component):
             (f"weight_{axis}", None, record.words[axis][: config.weight_bits])
             for axis in range(config.dimensions)
         ]
+        label = Signal(config.label_bits)
+        weights += [("label", None, label)] * config.has_labels
+        head = node | label << 16 if config.has_labels else node
         with m.FSM() as fsm:
             with m.State("rest"):
                 m.d.sync += [node.eq(0), record.words.eq(0)]
@@ -87,19 +90,20 @@ class NetReader(wiring.Component):
             reading = [("node", node, None), ("command", Command.READ_NODE, None)]
             turn("node", [*reading, ("alive", None, alive), *weights], "node_read")
             with m.State("node_read"):
-                m.d.sync += [record.kind.eq(Kind.NODE), record.head.eq(node), edge.eq(0)]
+                m.d.sync += [record.kind.eq(Kind.NODE), record.head.eq(head), edge.eq(0)]
                 self._send_if(m, alive, "send")
-            state("send", "edge", self.records.ready)
+            state("send", "edge" if config.has_edges else "next", self.records.ready)
 
-            stepping = [reading[0], ("edge", edge, None), ("command", Command.NEXT_EDGE, None)]
-            turn("edge", [*stepping, ("edge", None, edge)], "edge_read")
-            with m.State("edge_read"):
-                m.d.sync += [
-                    record.kind.eq(Kind.EDGE),
-                    record.head.eq(node | edge[low : low + width] << 16),
-                    record.words.eq(0),
-                ]
-                self._send_if(m, found, "send")
+            if config.has_edges:
+                stepping = [reading[0], ("edge", edge, None), ("command", Command.NEXT_EDGE, None)]
+                turn("edge", [*stepping, ("edge", None, edge)], "edge_read")
+                with m.State("edge_read"):
+                    m.d.sync += [
+                        record.kind.eq(Kind.EDGE),
+                        record.head.eq(node | edge[low : low + width] << 16),
+                        record.words.eq(0),
+                    ]
+                    self._send_if(m, found, "send")
 
             with m.State("next"):
                 m.d.sync += node.eq(node + 1)

@@ -39,8 +39,14 @@ def _fields(payload: Any) -> dict[str, Any]:
     return {name: payload[name] for name, _ in payload.shape()}
 
 
+def _pattern(config: Config, payload: Any, *marks: str) -> dict[str, Any]:
+    return {"data": payload.x} | {
+        name: payload[name] for name in ("label",) * config.has_labels + marks
+    }
+
+
 def core_pins(core: CorePorts) -> Pins:
-    pattern = {"data": core.patterns.payload.x, "flush": core.patterns.payload.flush}
+    pattern = _pattern(core.config, core.patterns.payload, "flush")
     return {
         **_stream(core.patterns, "pattern", True, pattern),
         **_stream(core.winners, "winner", False, _fields(core.winners.payload)),
@@ -61,8 +67,7 @@ def top_of(design: Design, learner: CorePorts | None = None) -> Top:
         flags = {"irq": (False, axi.irq)}
         flags |= {"done": (False, system.done)} if design.config.real_time else {}
         return Top(axi, buses[0] | buses[1] | buses[2] | flags, "aclk", "aresetn")
-    point = system.patterns.payload
-    pattern = {"data": point.x, "invalid": point.invalid, "last": point.last}
+    pattern = _pattern(design.config, system.patterns.payload, "invalid", "last")
     pins = _stream(system.patterns, "pattern", True, pattern)
     pins |= _stream(system.results, "net", False, _fields(system.results.payload))
     return Top(system, pins | members(system.bus, "bus_") | {"irq": (False, system.irq)})

@@ -4,10 +4,16 @@ from collections.abc import Sequence
 
 from amaranth import Cat, Mux, Signal, Value
 
+from neurogas.golden.config import Config
 from neurogas.hdl.block import Block, groups
+from neurogas.hdl.layouts import move_bits
 
-#: The moves of this many lanes fill the widest port of a block RAM.
-LANES_PER_RAM = 18
+#: The widest port of a block RAM.
+_RAM_WIDTH = 36
+
+
+def lanes_per_ram(config: Config) -> int:
+    return _RAM_WIDTH // move_bits(config)
 
 
 def _pointer(block: Block, depth: int, advance: Value, name: str) -> Signal:
@@ -28,7 +34,7 @@ def queued_patterns(block: Block, x: Value, learnt: Value, released: Value) -> V
 def queued_moves(
     block: Block, moves: Sequence[Value], learnt: Value, released: Value
 ) -> list[Value]:
-    """Each lane's released moves, from the clock before `Pipeline.weights`; else `Move.NONE`.
+    """Each lane's released moves, from the clock before `Pipeline.weights`; else zero.
 
     `moves` come from the clock before `Pipeline.queue_write`. The flags are held at 1.
     """
@@ -40,11 +46,11 @@ def queued_moves(
     reading = block.reg(released, "reading", pipeline.queue_address - 1)
 
     out = []
-    for i, group in enumerate(groups(moves, LANES_PER_RAM)):
+    for i, group in enumerate(groups(moves, lanes_per_ram(config))):
         write = block.copy(Cat(writing, head), f"write_{i}")
         address = block.copy(tail, f"read_{i}") if pipeline.queue_address > 1 else tail
         word = block.reg(Cat(group), f"written_{i}")
         row = block.ram(f"moves_{i}", depth, (write[0], write[1:], word), address)
         row = block.reg(Mux(block.copy(reading, f"reading_{i}"), row, 0), f"released_{i}")
-        out += [row.word_select(lane, 2) for lane in range(len(group))]
+        out += [row.word_select(lane, move_bits(config)) for lane in range(len(group))]
     return out

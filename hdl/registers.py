@@ -5,11 +5,13 @@ from typing import Any
 from amaranth import Cat, Const, Module, Signal, Value
 
 from neurogas.golden.limits import Rule
+from neurogas.golden.ramps import RAMPS
 from neurogas.golden.registers import (
     DATA_BITS,
     EDGE_FIELDS,
     Command,
     Register,
+    commands,
     edge_limits,
     register_map,
 )
@@ -20,8 +22,12 @@ SETTINGS = (
     *("hold", "learning", "winner_shift", "neighbour_shift", "lag", "age_limit", "node_limit"),
     *("insert_every", "half_life", "utility_shift"),
     *("batch", "last_batch", "rules", "error_target", "deadline"),
+    *("steps", "step_every", "bubble", "corner"),
+    *(name for ramp in RAMPS for name in (f"first_{ramp}", f"{ramp}_step")),
 )
 _WITH_RESET = (*SETTINGS, "rounds", "stopped")
+#: The starts of the names of those that a clear makes zero.
+_FORGOTTEN = ("seeded", "epoch", "given_up", "dither", "label", "pin", "weight_", "factor_")
 
 
 def _within(value: Value, low: int, high: int) -> Value:
@@ -45,12 +51,17 @@ class Registers:
         }
         #: The word being written.
         self.data = block.reg(bus.write_data, "data")
-        self.weights = Cat(v for name, v in self._values.items() if name.startswith("weight_"))
-        self.error = self.tally("error")
-        self.edge = {
-            name: self["edge"][low : low + edge_limits(block.config)[name].bit_length()]
-            for name, (low, _) in EDGE_FIELDS.items()
-        }
+        self.weights, self.factors = (
+            Cat(value for name, value in self._values.items() if name.startswith(kind))
+            for kind in ("weight_", "factor_")
+        )
+        if block.config.grows:
+            self.error = self.tally("error")
+        if block.config.has_edges:
+            self.edge = {
+                name: self["edge"][low : low + edge_limits(block.config)[name].bit_length()]
+                for name, (low, _) in EDGE_FIELDS.items()
+            }
         address, write = block.reg(bus.address, "address"), block.reg(bus.write, "write")
         named = {
             name: block.reg(address == r.address, f"is_{name}") for name, r in self._map.items()
@@ -74,7 +85,7 @@ class Registers:
         self.commands = {
             command: self.serving
             & block.reg(sets["command"] & (self.data[:3] == command), command.name.lower())
-            for command in Command
+            for command in commands(block.config)
         }
 
         readable = [name for name, r in self._map.items() if r.readable]
@@ -100,7 +111,7 @@ class Registers:
         """The register, with the host's writes added to `m`, which may then change it too."""
         with m.If(self._written[name]):
             m.d.sync += self[name].eq(self.data)
-        if name in ("seeded", "epoch", "given_up") or name.startswith("weight_"):
+        if name.startswith(_FORGOTTEN):
             with m.If(self.forgetting):
                 m.d.sync += self[name].eq(0)
         return self[name]
@@ -139,7 +150,7 @@ class Registers:
         fits = _within(self.data[:DATA_BITS], values[0], values[-1])
         if not isinstance(values, range):
             fits &= Cat(self.data[: register.bits] == Const(value) for value in values).any()
-        if register.name == "command":
+        if register.name == "command" and "edge" in self._map:
             loop = self._block.reg(self.edge["partner"] == self["node"], "loop")
             fits &= ~(loop & (self.data[: register.bits] == Command.JOIN))
         return fits

@@ -14,6 +14,14 @@ from neurogas.hdl.registers import Registers
 from neurogas.hdl.sequencer import Sequencer
 
 
+def is_useless(block: Block, registers: Registers, errors: Errors, rival: Value) -> Value:
+    """Three clocks after the least utility is known: whether `rival` is above k times it."""
+    shift = registers["utility_shift"]
+    scaled = block.reg(errors.least_utility << shift[:2], "scaled")
+    scaled = block.reg(scaled << Cat(0, 0, shift[2:]), "scaled")
+    return block.reg(rival > scaled, "useless") & errors.found
+
+
 class Removal:
     """Gives an `order` and a `visit` as `Upkeep` does, which are zero outside its own steps.
 
@@ -29,10 +37,7 @@ class Removal:
         """`moves` are those that follow from `order`, which the edge store has."""
         block, registers, sequencer = self._block, self._registers, self._sequencer
         m, during, cursor = block.m, sequencer.during, sequencer.cursor
-        shift = registers["utility_shift"]
-        scaled = block.reg(errors.least_utility << shift[:2], "scaled")
-        scaled = block.reg(scaled << Cat(0, 0, shift[2:]), "scaled")
-        useless = block.reg(registers.error > scaled, "useless") & errors.found
+        useless = is_useless(block, registers, errors, registers.error)
 
         # Two nodes always remain.
         living = Signal.like(population, reset_less=True)

@@ -11,7 +11,7 @@ from neurogas.golden.station import COUNT_OFFSET, Address, Station
 from neurogas.hdl.block import Block
 from neurogas.hdl.draw import SerialScale, draw_clocks, generator, scaled, serial_clocks
 from neurogas.hdl.feeder import feed
-from neurogas.hdl.layouts import CorePorts
+from neurogas.hdl.layouts import CorePorts, contents
 
 
 def _read_clocks(station: Station) -> int:
@@ -72,7 +72,7 @@ class Replay:
     def _store(self, written: dict[Address, Value], word: Value) -> Value:
         """One port both writes and reads, as an iCE40's large RAMs require."""
         block, station, m = self._block, self._station, self._block.m
-        bits, words = station.pattern_bits, ceil_div(station.pattern_bits, DATA_BITS)
+        bits, words = station.config.pattern_bits, ceil_div(station.config.pattern_bits, DATA_BITS)
         parts = Signal((words - 1) * DATA_BITS, reset_less=True)
         with m.If(written[Address.SAMPLE_PART]):
             m.d.sync += parts.eq(Cat(parts, word)[DATA_BITS:])
@@ -130,7 +130,7 @@ class Replay:
             self._slot.eq(scale.result),
             self._addressing.eq(~reading[0]),
             patterns.valid.eq(reading[-1]),
-            patterns.payload.x.eq(self._pattern),
+            contents(block.config, patterns.payload).eq(self._pattern),
             patterns.payload.flush.eq(block.reg(last, "last", enable=self._addressing)),
         ]
         m.d.sync += reading.eq(Cat(reading[0] | scale.done & drawn, reading))

@@ -11,7 +11,7 @@ from neurogas.hdl.block import Block
 from neurogas.hdl.bus import share
 from neurogas.hdl.draw import draw, draw_clocks
 from neurogas.hdl.feeder import feed
-from neurogas.hdl.layouts import CorePorts
+from neurogas.hdl.layouts import CorePorts, contents
 from neurogas.hdl.net_reader import NetReader
 from neurogas.hdl.reservoir import READ_CLOCKS, Reservoir
 
@@ -29,7 +29,7 @@ def sample(
     m.d.comb += [points.ready.eq(block.reg(1, "running", reset=True)), core.winners.ready.eq(1)]
     keep = block.reg(taken & ~points.payload.invalid, "keep", reset=True)
     last = block.reg(taken & points.payload.last, "last", reset=True)
-    x = block.reg(points.payload.x.as_value(), "x")
+    x = block.reg(contents(block.config, points.payload), "x")
     store = Reservoir(block.child("reservoir"), size, x, keep, last)
 
     m.submodules.reader = reader = NetReader(block.config)

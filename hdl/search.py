@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 from amaranth import Cat, Const, Mux, Signal, Value
 
 from neurogas.golden.pipeline import merge_clocks
+from neurogas.golden.registers import DATA_BITS
 from neurogas.hdl.block import Block, groups, times
-from neurogas.hdl.layouts import searched_layout
+from neurogas.hdl.factors import stretched
+from neurogas.hdl.layouts import searched_layout, top_bits
 from neurogas.hdl.squares import squared_differences
 
 
@@ -21,10 +23,9 @@ class Candidate(NamedTuple):
 Ranking = list[Candidate]
 
 
-def search(block: Block, x: Value, weights: Sequence[Value], alive: Sequence[Value]) -> Any:
-    """The winners of the pattern held at offset 1, held at `Pipeline.winners`."""
+def search(block: Block, keys: Sequence[Value]) -> Any:
+    """The winners among the `distances` of one slot, held at `Pipeline.winners`."""
     config, pipeline = block.config, block.pipeline
-    keys = _keys(block.child("distances"), x, weights, alive)
     ranking = _tree(block.child("tree"), [[Candidate(key, Const(0, 0))] for key in keys])
     if config.fold > 1:
         ranking = _over_slot(block, ranking)
@@ -36,31 +37,39 @@ def search(block: Block, x: Value, weights: Sequence[Value], alive: Sequence[Val
         winners.second.eq(second.index),
         winners.distance.eq(first.key),
     ]
-    if config.has_utility:
+    if config.has_margin:
         block.m.d.comb += winners.runner_up.eq(second.key)
     return winners if config.fold == 1 else block.capture(winners, pipeline.winners - 1, "held")
 
 
-def _keys(block: Block, x: Value, weights: Sequence[Value], alive: Sequence[Value]) -> list[Value]:
+def distances(
+    block: Block,
+    x: Value,
+    weights: Sequence[Value],
+    alive: Sequence[Value],
+    factors: Sequence[Value] = (),
+) -> list[Value]:
+    """Each lane's `Candidate.key` for the pattern held at offset 1, from `Pipeline.distances`."""
     config, pipeline = block.config, block.pipeline
     patterns = block.to_lanes(block.hold(x, 1, pipeline.weights - pipeline.to_lanes, "x"), "x")
     operands = [
-        (
-            pattern.word_select(axis, config.input_bits),
-            weight.word_select(axis, config.weight_bits)[config.fraction_bits :],
-        )
+        (pattern.word_select(axis, config.input_bits), top)
         for pattern, weight in zip(patterns, weights, strict=True)
-        for axis in range(config.dimensions)
+        for axis, top in enumerate(top_bits(config, weight))
     ]
+    if factors:
+        words = (
+            lane.word_select(k, DATA_BITS) for lane in factors for k in range(config.dimensions)
+        )
+        operands = [
+            (stretched(block, pair, word, f"stretched_{i}"), Const(0, config.root_bits))
+            for i, (pair, word) in enumerate(zip(operands, words, strict=True))
+        ]
     keys = []
     for lane, terms in enumerate(groups(squared_differences(block, operands), config.dimensions)):
-        while len(terms) > 1:
-            terms = [
-                block.reg(sum(pair[1:], pair[0])[: config.distance_bits], f"distance_{lane}")
-                for pair in groups(terms, 2)
-            ]
+        distance = block.total(terms, config.distance_bits, f"distance_{lane}")
         free = block.reg(~alive[lane], f"free_{lane}", pipeline.distances - pipeline.weights)
-        keys.append(Cat(terms[0], free))
+        keys.append(Cat(distance, free))
     return keys
 
 

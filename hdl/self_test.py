@@ -3,7 +3,6 @@
 from amaranth import Cat, Signal
 
 from neurogas.golden import self_test
-from neurogas.golden.registers import register_map
 from neurogas.golden.station import Station
 from neurogas.hdl.block import Block
 from neurogas.hdl.layouts import BUS, CorePorts
@@ -18,11 +17,12 @@ class SelfTest:
         self.passed, self.failed = Signal(), Signal()
         self.bus = bus = BUS.create(path=("self_test",))
         setting, filling, learning = Signal(init=1), Signal(), Signal()
+        address, value = self_test.pace(config)
         m.d.comb += [
             bus.valid.eq(setting),
-            bus.address.eq(register_map(config)["insert_every"].address),
+            bus.address.eq(address),
             bus.write.eq(1),
-            bus.write_data.eq(self_test.insert_every(config)),
+            bus.write_data.eq(value),
             replay.inventing.eq(filling & ~replay.full),
             replay.start.eq(filling & replay.full),
         ]

@@ -2,11 +2,18 @@
 
 from amaranth import Cat, Mux, Signal, Value, signed
 
-from neurogas.golden.jobs import Job, Length, Step, first_top, programs
-from neurogas.hdl.block import Block, one_of
+from neurogas.golden.jobs import SIDES, Job, Length, Step, first_top, programs
+from neurogas.hdl.block import Block, one_of, times
 
 #: Steps whose cursor moves on by a lane's worth of nodes or positions each slot.
-SCANS = ("survey", "scan_nodes", "scan_neighbours", "scan_edges")
+SCANS = (
+    "survey",
+    "scan_nodes",
+    "scan_neighbours",
+    "scan_edges",
+    "copy_simplices",
+    "prune_simplices",
+)
 
 
 class Sequencer:
@@ -17,9 +24,10 @@ class Sequencer:
         self._fold, self._tick = config.fold, block.slots.first(0)
         jobs = self._jobs = programs(config)
         steps = [step for program in jobs.values() for step in program]
-        self.wanted = {job: Signal(name=f"want_{job.name.lower()}") for job in Job}
+        known = sorted({*jobs, Job.BARRIER, Job.REPLY})
+        self.wanted = {job: Signal(name=f"want_{job.name.lower()}") for job in known}
         self.due = {
-            job: Signal(name=f"due_{job.name.lower()}", init=job == Job.CLEAR) for job in Job
+            job: Signal(name=f"due_{job.name.lower()}", init=job == Job.CLEAR) for job in known
         }
         self.drained, self.resting = Signal(), Signal(init=1)
         self._in = {step.name: Signal(name=f"in_{step.name}") for step in steps}
@@ -27,6 +35,12 @@ class Sequencer:
 
         self._top = Signal(range(config.nodes), name="top", reset_less=True)
         longest = max(2 * config.capacity, *(s.slots for s in steps if isinstance(s.slots, int)))
+        if config.has_simplices:
+            simplices = block.reg(times(self._top + 1, config.simplices_per_node), "simplices")
+            sides = len(SIDES[config.corners])
+            self._simplices_end = block.reg(simplices - config.fold, "simplices_end")
+            self._sides_end = block.reg(times(simplices, sides) - 1, "sides_end")
+            longest = max(longest, sides * config.simplices_per_node * config.nodes + config.fold)
         self.cursor = Signal(range(longest + 1), reset_less=True)
         end = Signal(signed(len(self.cursor) + 1), reset_less=True)
         self._done = block.wire(self.cursor >= end, "done")
@@ -63,9 +77,13 @@ class Sequencer:
 
         with m.If(self.during("forget")):
             m.d.sync += self._top.eq(first_top(config))
-        with m.Elif(self.during("place", "join")):
+        with m.Elif(self.during("place", "join", "add_corner")):
             m.d.sync += self._top.eq(config.nodes - 1)
-        with m.Elif(self.once("cut_qf") & (self._top != config.nodes - 1)):
+        # After the last step whose length depends on it.
+        with m.Elif(
+            self.once("end_insertion" if config.has_simplices else "cut_qf")
+            & (self._top != config.nodes - 1)
+        ):
             m.d.sync += self._top.eq(self._top + 1)
 
     def during(self, *steps: str) -> Value:
@@ -88,6 +106,10 @@ class Sequencer:
             return self._top - (self._fold - 1)
         if step.slots is Length.EACH:
             return self._top
+        if step.slots is Length.SIMPLICES:
+            return self._simplices_end
+        if step.slots is Length.SIDES:
+            return self._sides_end
         if step.slots is Length.SWEEP:
             return Cat(1, self._top)
         return (step.slots - 1) * (self._fold if step.name in SCANS else 1)

@@ -27,7 +27,7 @@ def squared_differences(block: Block, operands: Sequence[Pair]) -> list[Value]:
         elif config.soft_squares == "table":
             squares += _looked_up(block, couple, name)
         else:
-            squares += [_summed(block, pair, name) for pair in couple]
+            squares += [square_in_logic(block, pair, name) for pair in couple]
     return squares
 
 
@@ -40,7 +40,7 @@ def _multiplied(block: Block, pair: Pair, name: str) -> Value:
     return Cat(square[0], Const(0, 1), square[2:])
 
 
-def _magnitude(block: Block, pair: Pair, name: str) -> Value:
+def magnitude(block: Block, pair: Pair, name: str) -> Value:
     """Negating flips the bits above the lowest one, which takes less logic than an adder."""
     difference = block.wire(pair[0] - pair[1], f"{name}_difference")
     flips = Cat(difference[-1] & difference[:bit].any() for bit in range(len(pair[0])))
@@ -49,22 +49,22 @@ def _magnitude(block: Block, pair: Pair, name: str) -> Value:
 
 def _looked_up(block: Block, pairs: Sequence[Pair], name: str) -> list[Value]:
     # A square's lowest bit is its root's and the next is 0, so 10-bit roots fit 18-bit words.
-    bits = block.config.input_bits
+    bits = block.config.root_bits
     table = block.m.submodules[f"{name}_table"] = Memory(
         shape=2 * bits - 2, depth=2**bits, init=[root * root >> 2 for root in range(2**bits)]
     )
     squares = []
     for pair in pairs:
-        root, port = _magnitude(block, pair, name), table.read_port()
+        root, port = magnitude(block, pair, name), table.read_port()
         block.m.d.comb += port.addr.eq(root)
         odd = block.reg(root[0], f"{name}_odd", 2)
         squares.append(Cat(odd, Const(0, 1), block.reg(port.data, name)))
     return squares
 
 
-def _summed(block: Block, pair: Pair, name: str) -> Value:
+def square_in_logic(block: Block, pair: Pair, name: str) -> Value:
     """Each cross product occurs twice in a square, so it needs half a multiplier's terms."""
-    root = _magnitude(block, pair, name)
+    root = magnitude(block, pair, name)
     bits = len(root)
     rows = [Mux(root[i], Cat(Const(1, 2), root[i + 1 :]), 0) for i in range(bits)]
     size = ceil_div(bits, 4)

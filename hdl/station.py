@@ -107,7 +107,7 @@ def _registers(
     m.d.sync += answering.eq(host.valid & ours & ~answering)
     for register, strobe in written.items():
         m.d.sync += strobe.eq(answering & ~refused & sets[register])
-    identity = block.reg(Array([*station.identity, 0, 0][:16])[address[:4]], "identity")
+    identity = block.reg(Array(station.identity)[address[:4]], "identity")
     word = Mux(identifies, identity, counter)
     divert(m, host, onward, ours, answering, word, refused)
     return onward

@@ -12,7 +12,14 @@ from neurogas.golden.sampler import Kind
 from neurogas.hdl.block import Block
 from neurogas.hdl.core import Core
 from neurogas.hdl.frozen import FrozenCore
-from neurogas.hdl.layouts import BUS, CorePorts, point_layout, record_layout, winners_layout
+from neurogas.hdl.layouts import (
+    BUS,
+    CorePorts,
+    contents,
+    point_layout,
+    record_layout,
+    winners_layout,
+)
 from neurogas.hdl.loader import Preloaded
 from neurogas.hdl.sampler import sample
 from neurogas.hdl.slots import Slots
@@ -84,7 +91,9 @@ class System(wiring.Component):
         m.submodules.lasts = lasts = SyncFIFOBuffered(width=1, depth=top.pipeline.winner_credits)
         m.d.comb += [
             core.patterns.valid.eq(patterns.valid),
-            core.patterns.payload.x.eq(patterns.payload.x),
+            contents(design.config, core.patterns.payload).eq(
+                contents(design.config, patterns.payload)
+            ),
             core.patterns.payload.flush.eq(patterns.payload.flush),
             patterns.ready.eq(core.patterns.ready),
             lasts.w_en.eq(top.reg(patterns.valid & patterns.ready, "taken", reset=True)),

@@ -15,7 +15,8 @@ def driven(config: Config, clock: Clock) -> dict[str, int]:
         "bus_valid": int(access is not None),
     }
     if pattern:
-        pins["pattern_data"] = packed(pattern.x, config.input_bits)
+        pins["pattern_data"] = packed(pattern.x[: config.dimensions], config.input_bits)
+        pins |= {"pattern_label": pattern.x[-1]} if config.has_labels else {}
         pins["pattern_flush"] = int(pattern.flush)
     if access:
         pins["bus_address"] = access.address

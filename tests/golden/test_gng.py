@@ -6,9 +6,10 @@ from float_gng import float_gng, float_gng_slots
 from hypothesis import given
 from hypothesis import strategies as st
 
-from neurogas.golden import Config, Settings, gng
+from neurogas.golden import Config, Settings
 from neurogas.golden.device import perform, read_state, write_settings, write_state
 from neurogas.golden.model import Model
+from neurogas.golden.net import cell_centre, moved
 
 
 def started(config, **changes):
@@ -65,17 +66,17 @@ def test_lazy_decay_puts_nodes_where_float_does():
 
 @given(st.integers(0, 2**18 - 1), st.integers(0, 1023), st.integers(1, 17))
 def test_a_move_stays_between_the_weight_and_the_pattern(weight, x, shift):
-    target = gng.cell_centre(x, 8)
-    moved = gng.moved(weight, target, shift)
-    assert min(weight, target) <= moved <= max(weight, target + 1)
-    assert abs(moved - weight - (target + 0.5 - weight) / 2**shift) < 0.5
+    target = cell_centre(x, 8)
+    after = moved(weight, target, shift)
+    assert min(weight, target) <= after <= max(weight, target + 1)
+    assert abs(after - weight - (target + 0.5 - weight) / 2**shift) < 0.5
 
 
 @given(st.integers(0, 2**18 - 1), st.integers(0, 1023), st.integers(1, 17))
 def test_moves_do_not_drift(weight, x, shift):
     top = 2**18 - 1
-    mirrored = gng.moved(top - weight, gng.cell_centre(1023 - x, 8), shift)
-    assert mirrored == top - gng.moved(weight, gng.cell_centre(x, 8), shift)
+    mirrored = moved(top - weight, cell_centre(1023 - x, 8), shift)
+    assert mirrored == top - moved(weight, cell_centre(x, 8), shift)
 
 
 @given(st.integers(0, 99), st.integers(1, 299), st.integers(0, 63), st.sampled_from([None, 3]))

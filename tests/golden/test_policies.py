@@ -32,8 +32,8 @@ POINTS = np.random.default_rng(0).integers(1024, size=(5000, 2))
 def run(config, chosen, limits, patterns, state=None):
     model = Model(config)
     perform(model, write_settings(config, chosen))
-    perform(model, write_state(state or empty_state(chosen)))
-    perform(model, write_limits(limits))
+    perform(model, write_state(state or empty_state(config, chosen)))
+    perform(model, write_limits(model.config, limits))
     taken = model.replay(POINTS, 1, patterns, lambda done: None)
     return taken, model.cycles, perform(model, read_state(config))
 
@@ -61,7 +61,7 @@ def test_the_stopwatch_skips_nothing_that_counts(config, lag, insert_every, half
 @given(CORES, st.sampled_from(Policy), st.integers(1, 300_000))
 def test_a_plan_is_what_happens_or_names_the_shortest_deadline(config, policy, deadline):
     chosen = Settings.of(config, insert_every=2000)
-    planner = Planner(config, chosen, empty_state(chosen))
+    planner = Planner(config, chosen, empty_state(config, chosen))
     try:
         plan = planner.plan(policy, deadline)
     except TooShort as error:
@@ -77,7 +77,7 @@ def test_a_plan_is_what_happens_or_names_the_shortest_deadline(config, policy, d
 def test_fewer_patterns_takes_the_largest_interval_that_fills_the_net():
     config = Config(nodes=12, real_time=True)
     chosen = Settings.of(config)
-    plan = Planner(config, chosen, empty_state(chosen)).plan(Policy.FEWER_PATTERNS, 30_000)
+    plan = Planner(config, chosen, empty_state(config, chosen)).plan(Policy.FEWER_PATTERNS, 30_000)
     slower = replace(chosen, insert_every=plan.settings.insert_every + 1)
     assert len(run(config, slower, plan.limits, 10**6)[2].nodes) == 11
 
@@ -97,5 +97,5 @@ def test_settling_ages_no_edge_and_keeping_deletes_no_node():
 def test_a_model_that_is_done_takes_the_next_deadline():
     model = Model(Config(nodes=12, real_time=True))
     for _ in range(3):
-        perform(model, write_limits(Limits(deadline=2000)))
+        perform(model, write_limits(model.config, Limits(deadline=2000)))
         assert 1500 < model.replay(POINTS, 1, 10**4, lambda done: None) < model.cycles <= 2000

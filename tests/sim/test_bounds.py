@@ -34,10 +34,10 @@ def loaded(name, settings, limits=NO_LIMITS, **counters):
     nodes = tuple(Node(i, (i << 17,), 5, 5 if config.has_utility else None) for i in range(2))
     usual = {"seeded": 2, "epoch": 0, "given_up": 0, "until_halving": settings.half_life}
     state = State(nodes, (), usual | {"until_insertion": settings.insert_every} | counters)
-    perform(core, write_limits(NO_LIMITS))
+    perform(core, write_limits(core.config, NO_LIMITS))
     perform(core, write_settings(config, settings))
     perform(core, write_state(state))
-    perform(core, write_limits(limits))
+    perform(core, write_limits(core.config, limits))
     return core, state
 
 

@@ -8,6 +8,7 @@ import typer
 from neurogas.cli.build import build
 from neurogas.cli.emulate import emulate
 from neurogas.cli.generate import generate
+from neurogas.cli.groups import expanded
 from neurogas.cli.plan import plan
 from neurogas.cli.run import run
 from neurogas.cli.timing import timing
@@ -18,14 +19,14 @@ from neurogas.errors import InputError, ToolError
 REFUSED, INTERRUPTED = 2, 130
 
 app = typer.Typer(
-    help="Generate, simulate and build an FPGA core that learns Growing Neural Gas.",
+    help="Generate, simulate and build an FPGA core that learns Growing Neural Gas or a relative.",
     add_completion=False,
     # Loading rich would double the time that --help takes.
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (run, track, plan, generate, verify, timing, build, emulate):
-    app.command()(command)
+    app.command()(expanded(command))
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -20,19 +20,11 @@ Result = tuple[dict[str, Any], list[str]]
 
 
 def build(
+    core: cores.HardwareOptions,
     board: Annotated[str, Option(metavar="B", help="The board to build for.")],
-    preset: options.Preset = None,
     program: Annotated[
         bool, Option("--program", help="Then load the bitstream, with openFPGALoader.")
     ] = False,
-    algorithm: options.Algorithm = None,
-    nodes: options.Nodes = None,
-    dimensions: options.Dimensions = None,
-    lanes: options.Lanes = None,
-    lag: options.LargestLag = None,
-    input_bits: options.InputBits = None,
-    neighbours: options.Neighbours = None,
-    real_time: options.RealTime = False,
     samples: options.Store = None,
     clock: Annotated[
         str | None,
@@ -46,14 +38,12 @@ def build(
     as_json: options.Json = False,
 ) -> None:
     """Make a bitstream: the core with a serial link, a store and a self-test."""
-    config = cores.chosen(
-        algorithm, preset, nodes, dimensions, lanes, lag, input_bits, neighbours, real_time
-    )
+    config = core.config()
     target, placements = cores.board_named(board), values.seeds(seeds)
     mhz = None if clock is None else values.megahertz(clock)
     if link_pins is not None:
         target = _relinked(target, link_pins)
-    station, name = cores.station(config, preset, target, samples)
+    station, name = cores.station(config, core.preset, target, samples)
     stem = cores.file_stem(config, name, board)
     fields: dict[str, Any] = {"preset": name, "board": board, "samples": station.samples}
     if target.family.nextpnr:
@@ -64,8 +54,8 @@ def build(
         raise InputError(f"--seed is for nextpnr, which does not know {board}")
     else:
         fields, lines = _project(station, target, fields, out / stem, mhz)
-    core = f"Core     {cores.in_words(station.config)}, {station.samples:,} samples"
-    report(fields, [core, *lines, *(f"Wrote    {path}" for path in fields["files"])], as_json)
+    size = f"Core     {cores.in_words(station.config)}, {station.samples:,} samples"
+    report(fields, [size, *lines, *(f"Wrote    {path}" for path in fields["files"])], as_json)
 
 
 def _bitstream(

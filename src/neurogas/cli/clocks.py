@@ -45,7 +45,9 @@ class Clock(NamedTuple):
         the report's, the source says so."""
         if self.lanes is None:
             return config, self
-        timed = replace(PRESETS[preset or cores.DEFAULT_PRESET], lanes=self.lanes)
+        timed = replace(
+            PRESETS[preset or cores.DEFAULT_PRESET], lanes=self.lanes, algorithm=config.algorithm
+        )
         if not config.lanes and config.nodes == timed.nodes and config.fold != timed.fold:
             config = replace(config, lanes=self.lanes)
         sizes = ("nodes", "dimensions", "input_bits", "fold", "list_length")
@@ -66,7 +68,9 @@ class Clock(NamedTuple):
             ) from error
 
 
-def clock_of(text: str | None, preset: str | None, board: str | None, port: str | None) -> Clock:
+def clock_of(
+    text: str | None, preset: str | None, board: str | None, port: str | None, algorithm: str
+) -> Clock:
     if text is not None:
         return Clock(Fraction(f"{values.megahertz(text):.12g}"), "--clock")
     if port is not None:
@@ -74,9 +78,11 @@ def clock_of(text: str | None, preset: str | None, board: str | None, port: str 
     from neurogas.boards.shipped import report_of
 
     name = preset or cores.DEFAULT_PRESET
-    report = report_of(name, board and cores.board_named(board).name)
+    report = report_of(name, board and cores.board_named(board).name, algorithm)
     if report is None:
         raise InputError(f"there is no timing report of {name} on {board}; give --clock")
     source = f"the timing report of the preset {name} on {report['board']}"
     source += "" if report.get("real_time") else ", without the real-time logic"
+    if report["algorithm"] != algorithm and algorithm != "gng-u":
+        return Clock(Fraction(str(report["fmax_mhz"])), f"{source}, and for gng")
     return Clock(Fraction(str(report["fmax_mhz"])), source, report["lanes"])

@@ -1,14 +1,15 @@
 """From the options to a core."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
+from neurogas.cli import options, values
 from neurogas.cli.output import counted
 from neurogas.cli.values import named
 from neurogas.errors import InputError
 from neurogas.golden import PRESETS, Config
-from neurogas.golden.config import ALGORITHMS
-from neurogas.host.sizing import resized
+from neurogas.golden.config import ALGORITHMS, OWNERS, listed
+from neurogas.host.sizing import like, resized
 
 if TYPE_CHECKING:
     from neurogas.boards.board import Board
@@ -18,30 +19,68 @@ if TYPE_CHECKING:
 DEFAULT_PRESET, SMALLEST_PRESET = "shape", "tiny"
 
 
-def chosen(
-    algorithm: str | None,
-    preset: str | None,
-    nodes: int | None = None,
-    dimensions: int | None = None,
-    lanes: int | None = None,
-    lag: int | None = None,
-    input_bits: int | None = None,
-    neighbours: int | None = None,
-    real_time: bool = False,
-) -> Config:
-    """The preset, overridden by whatever is not `None`."""
-    base = named("preset", DEFAULT_PRESET if preset is None else preset, PRESETS)
-    algorithm = base.algorithm if algorithm is None else algorithm
-    named("algorithm", algorithm, ALGORITHMS)
-    return resized(
-        replace(base, algorithm=algorithm, real_time=real_time),
-        nodes=nodes,
-        dimensions=dimensions,
-        lanes=lanes,
-        max_lag=lag,
-        input_bits=input_bits,
-        neighbours=neighbours,
-    )
+@dataclass(frozen=True)
+class CoreOptions:
+    preset: options.Preset = None
+    algorithm: options.Algorithm = None
+    nodes: options.Nodes = None
+    dimensions: options.Dimensions = None
+    lanes: options.Lanes = None
+    input_bits: options.InputBits = None
+    neighbours: options.Neighbours = None
+    grid: options.Grid = None
+    topology: options.Topology = None
+    simplex: options.Simplex = None
+    adaptive: options.Adaptive = False
+
+    @property
+    def sizes(self) -> list[str]:
+        """The options given that decide a net, beside its algorithm."""
+        names = ("preset", "nodes", "input_bits", "neighbours", "grid", "topology", "simplex")
+        chosen = [name for name in names if getattr(self, name) is not None]
+        return [f"--{name.replace('_', '-')}" for name in chosen + ["adaptive"] * self.adaptive]
+
+    def config(self, base: Config | None = None, **changes: Any) -> Config:
+        """`base` or the preset, overridden by whatever is not `None`."""
+        base = base or named(
+            "preset", DEFAULT_PRESET if self.preset is None else self.preset, PRESETS
+        )
+        algorithm = base.algorithm if self.algorithm is None else self.algorithm
+        named("algorithm", algorithm, ALGORITHMS)
+        for name in ("neighbours", "grid", "topology", "simplex", "adaptive"):
+            owners = OWNERS.get(name, OWNERS["grid"])
+            if getattr(self, name) not in (None, False) and algorithm not in owners:
+                raise InputError(f"--{name} is for {listed(owners)}, not for {algorithm}")
+        nodes, width = self.nodes, None
+        if self.grid is not None:
+            width, height = values.grid(self.grid)
+            if nodes not in (None, width * height):
+                raise InputError(f"--grid {self.grid} has {width * height:,} nodes, not {nodes:,}")
+            if self.topology in ("line", "ring") and height != 1:
+                raise InputError(f"a {self.topology} has one row, and --grid {self.grid} has more")
+            nodes = width * height
+        chosen = {
+            "algorithm": algorithm,
+            "nodes": nodes,
+            "grid": self.topology,
+            "grid_width": width,
+            "adaptive": self.adaptive or None,
+        }
+        names = ("dimensions", "lanes", "input_bits", "neighbours", "simplex")
+        return resized(base, **chosen | {name: getattr(self, name) for name in names} | changes)
+
+
+@dataclass(frozen=True)
+class HardwareOptions(CoreOptions):
+    """For the commands that make a core without running it."""
+
+    lag: options.LargestLag = None
+    real_time: options.RealTime = False
+    pins: options.Pins = False
+
+    def config(self, base: Config | None = None, **changes: Any) -> Config:
+        extras = {"max_lag": self.lag, "real_time": self.real_time, "pins": self.pins or None}
+        return super().config(base, **extras | changes)
 
 
 def fitted(config: Config, board: str | None) -> Config:
@@ -80,22 +119,21 @@ def station(
     except InputError:
         if preset or not name:
             raise
-    return fit_station(_like(config, SMALLEST_PRESET), board, samples), SMALLEST_PRESET
+    return fit_station(like(config, PRESETS[SMALLEST_PRESET]), board, samples), SMALLEST_PRESET
 
 
 def preset_of(config: Config, preset: str | None) -> str | None:
     """The chosen preset, unless other options have changed it."""
     name = preset or DEFAULT_PRESET
-    return name if config == _like(config, name) else None
-
-
-def _like(config: Config, preset: str) -> Config:
-    return replace(PRESETS[preset], algorithm=config.algorithm, real_time=config.real_time)
+    return name if config == like(config, PRESETS[name]) else None
 
 
 def file_stem(config: Config, preset: str | None, board: str) -> str:
-    features = [config.algorithm] * config.has_utility + ["real-time"] * config.real_time
-    return "-".join([preset or "custom", board, *features])
+    features = [config.algorithm] * (config.algorithm != "gng")
+    features += [config.grid or "", f"k{config.simplex}" if config.simplex else ""]
+    flags = ("pins", "adaptive", "real_time")
+    features += [name.replace("_", "-") for name in flags if getattr(config, name)]
+    return "-".join(filter(None, [preset or "custom", board, *features]))
 
 
 def described(config: Config) -> dict[str, int]:

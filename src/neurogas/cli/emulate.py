@@ -13,16 +13,8 @@ from neurogas.errors import ToolError
 
 
 def emulate(
+    core: cores.HardwareOptions,
     board: Annotated[str, Option(metavar="B", help="The board to simulate.")],
-    preset: options.Preset = None,
-    algorithm: options.Algorithm = None,
-    nodes: options.Nodes = None,
-    dimensions: options.Dimensions = None,
-    lanes: options.Lanes = None,
-    lag: options.LargestLag = None,
-    input_bits: options.InputBits = None,
-    neighbours: options.Neighbours = None,
-    real_time: options.RealTime = False,
     samples: options.Store = None,
     as_json: options.Json = False,
 ) -> None:
@@ -31,11 +23,9 @@ def emulate(
     Prints the path of its serial port once it is ready, and serves it until Ctrl-C. The signal USR1
     presses its reset button.
     """
-    config = cores.chosen(
-        algorithm, preset, nodes, dimensions, lanes, lag, input_bits, neighbours, real_time
-    )
+    config = core.config()
     target = cores.board_named(board)
-    station, name = cores.station(config, preset, target, samples)
+    station, name = cores.station(config, core.preset, target, samples)
     if not hasattr(os, "openpty"):
         raise ToolError("emulate needs pseudo-terminals, which this system lacks")
 

@@ -6,22 +6,15 @@ from typing import Annotated
 
 from typer import Option
 
-from neurogas.cli import cores, options, values
+from neurogas.cli import cores, learning, options, values
 from neurogas.cli.output import report, say
 from neurogas.errors import InputError
-from neurogas.host.sizing import given, resized
+from neurogas.host.sizing import able_to_hold, given
 
 
 def generate(
-    preset: options.Preset = None,
-    algorithm: options.Algorithm = None,
-    nodes: options.Nodes = None,
-    dimensions: options.Dimensions = None,
-    lanes: options.Lanes = None,
-    lag: options.LargestLag = None,
-    input_bits: options.InputBits = None,
-    neighbours: options.Neighbours = None,
-    real_time: options.RealTime = False,
+    core: cores.HardwareOptions,
+    *,
     board: options.Board = None,
     interface: Annotated[
         options.Interface, Option(help="AXI4-Stream and AXI4-Lite, or the bare core's ports.")
@@ -35,9 +28,7 @@ def generate(
     frozen: Annotated[
         bool, Option("--frozen", help="With --weights: a smaller core that only finds winners.")
     ] = False,
-    insert_every: Annotated[
-        int | None, Option(metavar="N", help="Patterns per new node, after reset.")
-    ] = None,
+    rules: learning.Rules,
     bounds: Annotated[
         str | None,
         Option("--range", metavar="LOW:HIGH,...", help="The C header's span of each axis."),
@@ -53,9 +44,6 @@ def generate(
     as_json: options.Json = False,
 ) -> None:
     """Write the core as Verilog, with all that is needed to use it."""
-    config = cores.chosen(
-        algorithm, preset, nodes, dimensions, lanes, lag, input_bits, neighbours, real_time
-    )
     mhz, span = values.megahertz(clock), None if bounds is None else values.bounds(bounds)
     sensor = None if sensor_rate is None else values.megahertz(sensor_rate, "--sensor-rate")
 
@@ -70,27 +58,43 @@ def generate(
     check_name(name)
     if sampler is not None:
         require("--sampler", sampler, 2, MAX_SAMPLES)
-    design = Design(config, interface.value, sampler or 0)
+    notes: list[str] = []
     if weights:
-        sizes = given(preset=preset, nodes=nodes, dimensions=dimensions, range=span)
-        for option in sizes | given(input_bits=input_bits, neighbours=neighbours):
-            raise InputError(f"--{option.replace('_', '-')} comes from the net in --weights")
+        for option in core.sizes + [
+            f"--{key}" for key in given(dimensions=core.dimensions, range=span)
+        ]:
+            raise InputError(f"{option} comes from the net in --weights")
         net = netfile.load(weights)
-        if algorithm not in (None, net.config.algorithm):
-            raise InputError(f"the net in --weights is of {net.config.algorithm}, not {algorithm}")
-        config = resized(replace(net.config, lanes=None) if board else net.config, lanes=lanes)
-        config = replace(config, real_time=real_time)
-        design, changes = replace(design, config=config), given(insert_every=insert_every, lag=lag)
-        if frozen and changes:
-            raise InputError("a --frozen core does not learn, so it has no --insert-every or --lag")
-        design = request.frozen(design, net) if frozen else request.trained(design, net, changes)
+        if core.algorithm not in (None, net.config.algorithm):
+            raise InputError(
+                f"the net in --weights is of {net.config.algorithm}, not {core.algorithm}"
+            )
+        config = core.config(replace(net.config, lanes=None) if board else net.config, max_lag=None)
+        changes, course = rules.of(config, notes)
+        design, changes = (
+            Design(config, interface.value, sampler or 0),
+            changes | given(lag=core.lag),
+        )
+        if frozen and (changes or course):
+            raise InputError(
+                "a --frozen core does not learn, so it has no --insert-every, --lag or rates"
+            )
+        design = (
+            request.frozen(design, net) if frozen else request.trained(design, net, changes, course)
+        )
         design, scale = cores.fitted_design(design, board), net.scale
     else:
-        design = cores.fitted_design(replace(design, frozen=frozen), board)
-        design, scale = request.untrained(design, insert_every), request.scale_of(config, span)
+        config = core.config()
+        changes, course = rules.of(config, notes)
+        config = able_to_hold(config, changes, course)
+        design = cores.fitted_design(
+            Design(config, interface.value, sampler or 0, frozen=frozen), board
+        )
+        design, scale = request.untrained(design, changes, course), request.scale_of(config, span)
 
     check_writable(out, [])
-    say("Writing the Verilog")
+    for line in (*notes, "Writing the Verilog"):
+        say(line)
     paths = write_export(out, name, folder.contents(design, name, scale, mhz, sensor))
     fields = {
         "top": name,

@@ -8,7 +8,8 @@ from typer import Option
 
 from neurogas.golden import PRESETS
 from neurogas.golden.config import ALGORITHMS
-from neurogas.golden.settings import UTILITY_SHIFT
+from neurogas.golden.grid import GRIDS
+from neurogas.golden.settings import UTILITY_SHIFTS
 from neurogas.host import engines
 
 
@@ -17,18 +18,26 @@ class Interface(StrEnum):
     STREAM = "stream"
 
 
+class Neighbourhood(StrEnum):
+    GAUSSIAN = "gaussian"
+    BUBBLE = "bubble"
+
+
 Preset = Annotated[
     str | None,
     Option(metavar="P", help=f"A named core: {', '.join(PRESETS)}. Other options override it."),
 ]
 Algorithm = Annotated[
-    str | None, Option(metavar="A", help=f"{' or '.join(ALGORITHMS)}.  [default: gng]")
+    str | None,
+    Option(metavar="A", help=f"{', '.join(ALGORITHMS)}.  [default: gng; for track, gng-u]"),
 ]
 RealTime = Annotated[
     bool, Option("--real-time", help="Add the deadline counter, the policies and the stops.")
 ]
 Nodes = Annotated[int | None, Option(metavar="N", help="The most nodes.  [default: 100]")]
-Dimensions = Annotated[int | None, Option(metavar="N", help="Numbers in a pattern.  [default: 2]")]
+Dimensions = Annotated[
+    int | None, Option(metavar="N", help="Numbers in a pattern.  [default: the input's, or 2]")
+]
 Lanes = Annotated[
     int | None,
     Option(metavar="N", help="Nodes searched per clock. Changes speed and area, never the net."),
@@ -42,6 +51,19 @@ InputBits = Annotated[
 Neighbours = Annotated[
     int | None, Option(metavar="N", help="The most edges at one node.  [default: by size]")
 ]
+Grid = Annotated[
+    str | None, Option(metavar="WxH", help="som: its width and height.  [default: the squarest]")
+]
+Topology = Annotated[
+    str | None, Option(metavar="T", help=f"som: {', '.join(GRIDS)}.  [default: {GRIDS[0]}]")
+]
+Simplex = Annotated[
+    int | None, Option(metavar="K", help="gcs: 1 lines, 2 triangles, 3 tetrahedra.  [default: 2]")
+]
+Adaptive = Annotated[
+    bool, Option("--adaptive", help="Each node learns how much each axis counts in its distance.")
+]
+Pins = Annotated[bool, Option("--pins", help="Add what it takes to slow or hold single nodes.")]
 Board = Annotated[
     str | None, Option(metavar="B", help="Fit the core to this board, with the most lanes.")
 ]
@@ -85,7 +107,10 @@ Lag = Annotated[
 UtilityFactor = Annotated[
     float | None,
     Option(
-        metavar="K", help=f"gng-u: a lower K moves nodes sooner.  [default: {2**UTILITY_SHIFT}]"
+        metavar="K",
+        help="A lower K removes nodes sooner.  [default: "
+        + "; ".join(f"{name}: {2**shift}" for name, shift in UTILITY_SHIFTS.items())
+        + "]",
     ),
 ]
 Range = Annotated[

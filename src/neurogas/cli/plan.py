@@ -6,11 +6,12 @@ from typer import Option
 
 from neurogas.cli import cores, options
 from neurogas.cli.clocks import Clock, clock_of
+from neurogas.cli.learning import check_owners
 from neurogas.cli.output import counted, report
 from neurogas.errors import InputError
 from neurogas.golden import Config, Settings
 from neurogas.golden.bounds import Bounds
-from neurogas.golden.config import ceil_div, require
+from neurogas.golden.config import require
 from neurogas.golden.limits import DEFAULT_POLICY, MAX_DEADLINE, Limits, Policy
 from neurogas.host.sizing import able_to_hold, given
 
@@ -21,6 +22,7 @@ Result = tuple[dict[str, Any], list[str]]
 
 
 def plan(
+    core: cores.CoreOptions,
     deadline: options.Deadline = None,
     variation: Annotated[
         Policy | None, Option(help="Plan only this policy.  [default: all four]")
@@ -33,14 +35,7 @@ def plan(
         int | None, Option(metavar="K", help="With --patterns: insertions at a time.")
     ] = None,
     clock: options.Clock = None,
-    preset: options.Preset = None,
-    algorithm: options.Algorithm = None,
-    nodes: options.Nodes = None,
-    dimensions: options.Dimensions = None,
-    lanes: options.Lanes = None,
     lag: options.Lag = None,
-    input_bits: options.InputBits = None,
-    neighbours: options.Neighbours = None,
     board: options.Board = None,
     as_json: options.Json = False,
 ) -> None:
@@ -49,12 +44,12 @@ def plan(
         raise InputError("plan needs either --deadline or --patterns")
     if (variation and deadline is None) or (batch is not None and patterns is None):
         raise InputError("--variation goes with --deadline, and --batch with --patterns")
-    source, changes = (
-        clock_of(clock, preset, board, None),
-        given(lag=lag, insert_every=insert_every),
+    config, changes = core.config(), given(lag=lag, insert_every=insert_every)
+    check_owners(config, insert_every=insert_every, variation=variation, batch=batch)
+    source = clock_of(clock, core.preset, board, None, config.algorithm)
+    config, source = source.with_core(
+        cores.fitted(able_to_hold(config, changes), board), core.preset
     )
-    config = cores.chosen(algorithm, preset, nodes, dimensions, lanes, None, input_bits, neighbours)
-    config, source = source.with_core(cores.fitted(able_to_hold(config, changes), board), preset)
 
     from neurogas.golden.registers import check_settings
     from neurogas.host.prepare import default_insert_every
@@ -62,11 +57,13 @@ def plan(
     if patterns is not None:
         require("patterns", patterns, 2, MAX_DEADLINE)
         require("--batch", 1 if batch is None else batch, 1, config.nodes)
-        rounds = ceil_div(config.nodes - 2, batch or 1)
-        changes.setdefault("insert_every", default_insert_every(patterns, 2 + rounds))
+        if config.grows:
+            changes.setdefault("insert_every", default_insert_every(patterns, config, batch or 1))
     settings = Settings.of(config, **changes)
     check_settings(config, settings)
-    if deadline is not None:
+    if not config.grows:
+        fields, lines = _schedule(config, settings, source, deadline, patterns)
+    elif deadline is not None:
         check_policy(variation, insert_every)
         fields, lines = _policies(config, settings, source, deadline, variation)
     else:
@@ -101,7 +98,10 @@ def _policies(
     from neurogas.golden.device import empty_state
     from neurogas.golden.policies import Planner, TooShort
 
-    planner, cycles = Planner(config, settings, empty_state(settings)), clock.cycles(deadline)
+    planner, cycles = (
+        Planner(config, settings, empty_state(config, settings)),
+        clock.cycles(deadline),
+    )
     plans: dict[str, Any] = {}
     lines = [f"Time   {deadline}, {counted(cycles, 'clock')}", ""]
     lines.append(
@@ -136,11 +136,14 @@ def _duration(
     from neurogas.golden.stopwatch import timed
 
     limits = Limits(batch=batch or 1)
-    pauses = patterns // settings.insert_every * Bounds(config, settings.lag, limits.batch).stall
-    if patterns * config.fold + pauses > MAX_DEADLINE:
-        raise InputError(f"plan times runs of up to about {MAX_DEADLINE:,} clocks; this is longer")
+    pauses = (
+        patterns
+        // settings.values["insert_every"]
+        * Bounds(config, settings.lag, limits.batch).stall
+    )
+    _check_length(patterns * config.fold + pauses)
     _, cycles, rounds = timed(config, settings, patterns, limits)
-    nodes = min(config.nodes, 2 + rounds * limits.batch)
+    nodes = min(config.nodes, config.seeds + rounds * limits.batch)
     fields = {"patterns": patterns, "insert_every": settings.insert_every, "batch": limits.batch}
     fields |= {"nodes": nodes, "cycles": cycles}
     line = (
@@ -148,3 +151,32 @@ def _duration(
         f"in {cycles:,} clocks, {clock.time(cycles)}"
     )
     return fields | {"time_s": float(cycles / clock.mhz / 10**6)}, [line]
+
+
+def _schedule(
+    config: Config, settings: Settings, clock: Clock, deadline: str | None, patterns: int | None
+) -> Result:
+    """Of a net of fixed size, whose nodes the host has placed."""
+    from neurogas.golden.device import State, empty_state
+    from neurogas.golden.policies import Planner
+    from neurogas.golden.stopwatch import timed
+
+    state = State((), (), empty_state(config, settings).counters | {"seeded": config.nodes})
+    fields: dict[str, Any] = {"nodes": config.nodes}
+    if deadline is not None:
+        fields["deadline_cycles"] = clock.cycles(deadline)
+        with clock.naming_the_shortest(deadline):
+            planned = Planner(config, settings, state).plan(Policy.CUT_OFF, clock.cycles(deadline))
+        patterns, cycles = planned.patterns, planned.cycles
+    else:
+        _check_length((patterns or 0) * config.fold)
+        patterns, cycles, _ = timed(config, settings, patterns or 0, state=state)
+    fields |= {"patterns": patterns, "cycles": cycles, "time_s": float(cycles / clock.mhz / 10**6)}
+    return fields, [
+        f"Run    a schedule of {patterns:,} patterns takes {cycles:,} clocks, {clock.time(cycles)}"
+    ]
+
+
+def _check_length(clocks: int) -> None:
+    if clocks > MAX_DEADLINE:
+        raise InputError(f"plan times runs of up to about {MAX_DEADLINE:,} clocks; this is longer")

@@ -3,27 +3,25 @@
 import math
 import time
 from dataclasses import replace
-from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Context, Option
 
-from neurogas.cli import cores, learning, options, values
+from neurogas.cli import cores, learning, options
 from neurogas.cli.clocks import clock_of
 from neurogas.cli.output import counted, progress, report, say
 from neurogas.cli.plan import check_policy
 from neurogas.errors import InputError
+from neurogas.golden import Config
 from neurogas.golden.config import require
 from neurogas.golden.limits import DEFAULT_POLICY, MAX_DEADLINE, Limits, Policy, Rule
-from neurogas.golden.settings import half_life
 from neurogas.host.engines import Engine
-from neurogas.host.sizing import given, resized
+from neurogas.host.sizing import given, like, resized
 
 if TYPE_CHECKING:
     from neurogas.host.net import Net
 
-_LEAST_DECAY = Fraction(1, 1_000_000)
 _PATTERNS = 1_000_000
 
 
@@ -37,6 +35,7 @@ def run(
             "or square, circle, ring, four-squares or hand.",
         ),
     ],
+    *,
     engine: options.Engine = Engine.RTL,
     port: options.Port = None,
     samples: options.Samples = None,
@@ -56,106 +55,59 @@ def run(
     until_error: Annotated[
         float | None, Option(metavar="MSE", help="Stop at an insertion if the MSE is below this.")
     ] = None,
-    seed: options.Seed = None,
-    insert_every: Annotated[
-        int | None,
-        Option(metavar="N", help="Patterns per new node.  [default: a full net after 90 %]"),
-    ] = None,
-    lag: options.Lag = None,
-    winner_rate: Annotated[
-        str | None, Option(metavar="R", help="How far the winner moves.  [default: 1/16]")
-    ] = None,
-    neighbour_rate: Annotated[
-        str | None, Option(metavar="R", help="How far its neighbours move.  [default: 1/1024]")
-    ] = None,
-    age_limit: Annotated[
-        int | None, Option(metavar="N", help="Older edges are deleted.  [default: 250]")
-    ] = None,
-    decay: Annotated[
-        str | None, Option(metavar="R", help="Error lost per pattern.  [default: 0.05 / nodes]")
-    ] = None,
-    utility_factor: options.UtilityFactor = None,
-    preset: options.Preset = None,
-    algorithm: options.Algorithm = None,
-    nodes: options.Nodes = None,
-    dimensions: Annotated[
-        int | None, Option(metavar="N", help="Refuse an input with any other number of columns.")
-    ] = None,
-    lanes: options.Lanes = None,
-    input_bits: options.InputBits = None,
-    neighbours: options.Neighbours = None,
+    core: cores.CoreOptions,
     board: options.Board = None,
-    bounds: options.Range = None,
-    allow_coarse: options.AllowCoarse = False,
-    columns: options.Columns = None,
-    intrinsics: options.Intrinsics = None,
-    depth_scale: options.DepthScale = None,
+    rules: learning.Rules,
+    start: learning.Start,
+    reading: learning.Reading,
     out: options.Out = Path(),
     as_json: options.Json = False,
 ) -> None:
     """Learn a net from a file or a built-in shape.
 
-    Writes net.json and net.png, and net.ply for 3-D data.
+    Writes net.json and net.png, net.ply for 3-D data, and map.png for a map.
     """
     started = time.perf_counter()
     notes: list[str] = []
-    settings = given(
-        insert_every=insert_every,
-        lag=lag,
-        age_limit=age_limit,
-        winner_shift=learning.rate_shift("--winner-rate", winner_rate, notes),
-        neighbour_shift=learning.rate_shift("--neighbour-rate", neighbour_rate, notes),
-        half_life=None if decay is None else half_life(values.rate("--decay", decay, _LEAST_DECAY)),
-        utility_shift=learning.utility_shift(utility_factor, notes),
-    )
-    reading, base = (
-        learning.reading(columns, intrinsics, depth_scale),
-        cores.chosen(algorithm, preset),
-    )
     if deadline is None and given(clock=clock, variation=variation):
         raise InputError("--clock and --variation apply only with a --deadline")
-    policy = None if deadline is None else variation or DEFAULT_POLICY
-    check_policy(policy, insert_every)
-    timing = None if deadline is None else clock_of(clock, preset, board, port)
-    cycles = timing.cycles(deadline) if timing and deadline is not None else 0
+    if deadline is not None and rules.schedule is not None:
+        raise InputError("--deadline chooses the length of the schedule; drop --schedule")
     attached = learning.attached_board(context, engine, port)
 
     from neurogas import readers
     from neurogas.golden.policies import Planner
     from neurogas.golden.station import MAX_REPLAYED
-    from neurogas.host import driver, files, matching, netfile, prepare, results
+    from neurogas.host import controls, driver, files, matching, netfile, prepare, results
 
-    count = patterns if patterns is not None else MAX_DEADLINE if policy else _PATTERNS
-    request = prepare.Request(
-        count,
-        seed,
-        settings,
-        None if bounds is None else values.bounds(bounds),
-        keep_input_bits=input_bits is not None or attached is not None,
-        allow_coarse=allow_coarse,
-        paced=not policy,
-    )
     saved = netfile.load(resume) if resume else None
-    if saved:
-        if algorithm not in (None, saved.config.algorithm):
-            raise InputError(f"the saved net is of {saved.config.algorithm}, not {algorithm}")
-        base = replace(base, algorithm=saved.config.algorithm)
-        base = resized(base, input_bits=saved.config.input_bits) if preset else saved.config
-    elif attached and not given(p=preset, n=nodes, b=input_bits, lists=neighbours):
-        base = replace(attached.config, algorithm=algorithm or attached.config.algorithm)
-        notes.append(f"Using the board's core: {matching.described(attached.config)}.")
-    data = readers.load(source, **reading)
-    if dimensions not in (None, found := data.points.shape[1]):
-        raise InputError(f"{data.name} has {counted(found, 'dimension')}, not {dimensions}")
-    base = replace(base, real_time=bool(policy or until_full or until_error is not None))
-    config = resized(
-        replace(base, lanes=None) if board else base,
-        nodes=nodes,
-        dimensions=found,
-        lanes=lanes,
-        input_bits=input_bits,
-        neighbours=neighbours,
+    base = _base(core, saved, attached.config if attached else None, notes)
+    # Until the input is read, its dimensions are not known.
+    config = core.config(base, dimensions=None)
+    learning.check_owners(
+        config, variation=variation, until_full=until_full, until_error=until_error
     )
+    usual = DEFAULT_POLICY if config.grows else Policy.CUT_OFF
+    policy = None if deadline is None else variation or usual
+    check_policy(policy, rules.insert_every)
+    timing = (
+        None if deadline is None else clock_of(clock, core.preset, board, port, config.algorithm)
+    )
+    cycles = timing.cycles(deadline) if timing and deadline is not None else 0
+    count = patterns if patterns is not None else MAX_DEADLINE if policy else _PATTERNS
+    fixed_bits = core.input_bits is not None or attached is not None
+    request = start.request(
+        config, rules, count, notes, keep_input_bits=fixed_bits, paced=not policy
+    )
+
+    data = readers.load(source, **reading.of(config))
+    if core.dimensions not in (None, found := data.points.shape[1]):
+        raise InputError(f"{data.name} has {counted(found, 'dimension')}, not {core.dimensions}")
+    if saved.scale.unit_length if saved else start.unit_length:
+        data = controls.at_unit_length(data)
+    real_time = bool(policy or until_full or until_error is not None)
+    config = replace(config, dimensions=found, real_time=real_time)
+    config = replace(config, lanes=core.lanes) if board else config
     if attached:
         matching.check_core(config, attached.config)
     net, remarks = (
@@ -166,29 +118,32 @@ def run(
     net, limits = replace(net, config=cores.fitted(net.config, board)), Limits()
     if attached:
         matching.check_net(net, attached.config)
-        if given(lanes=lanes, board=board) and net.config.fold != attached.config.fold:
+        if given(lanes=core.lanes, board=board) and net.config.fold != attached.config.fold:
             notes.append("The board has other lanes, which changes the clocks and not the net.")
     if timing and policy and deadline:
-        config, timing = timing.with_core(net.config, preset)
+        config, timing = timing.with_core(net.config, core.preset)
         net = replace(net, config=config)
         planner = Planner(attached.config if attached else net.config, net.settings, net.state)
         with timing.naming_the_shortest(deadline):
             plan = planner.plan(policy, cycles, count)
         net = replace(net, settings=plan.settings, state=plan.state)
         limits, count = plan.limits, plan.patterns
+        if not net.config.grows and (request.course or not saved):
+            net = prepare.rescheduled(net, count, request.course)
     if attached:
         require("the patterns in one run on a board", count, 1, MAX_REPLAYED)
     limits = _with_stops(limits, net, until_full, until_error)
-    points, chosen = prepare.sampled(
-        data, samples, attached.samples if attached else None, net.seed
+    points, labels, chosen = prepare.sampled(
+        net, data, samples, attached.samples if attached else None
     )
     inputs = [] if source in readers.SHAPES else [Path(source)]
     files.check_writable(out, results.file_names(net), inputs)
 
     skipped = [f"Left out {counted(data.skipped, 'point')} with a missing, NaN or infinite value."]
     notes += [*data.notes, *(skipped if data.skipped else []), *remarks, *chosen]
-    if "net.ply" not in results.file_names(net) and (out / "net.ply").exists():
-        notes.append(f"{out / 'net.ply'} is not of this run: only 3-D nets are written as PLY.")
+    for name, owner in {"net.ply": "3-D nets", "map.png": "maps"}.items():
+        if name not in results.file_names(net) and (out / name).exists():
+            notes.append(f"{out / name} is not of this run: only {owner} have one.")
     for note in notes:
         say(note)
     device = attached or engine.simulate(net.config, say)
@@ -197,7 +152,7 @@ def run(
         results.prepare_meanwhile()
     with progress(f"Learning on {engine}", count) as done:
         learning_started, before = time.perf_counter(), net.patterns
-        net = driver.learn(net, points, count, device, done, limits)
+        net = driver.learn(net, points, count, device, done, limits, labels)
         wall_s = time.perf_counter() - learning_started
 
     stops = driver.stops_met(device)
@@ -209,7 +164,8 @@ def run(
         "algorithm": net.config.algorithm,
         "patterns": net.patterns - before,
         "cycles": int(device.cycles),
-        **({"deadline_cycles": cycles, "variation": policy, **timing.fields} if timing else {}),
+        **({"deadline_cycles": cycles, **timing.fields} if timing else {}),
+        **({"variation": policy} if policy and net.config.grows else {}),
         "stopped_by": stops,
         **results.figures(net, data),
         "samples": len(points),
@@ -220,6 +176,25 @@ def run(
         "total_s": time.perf_counter() - started,
     }
     report(fields, _summary(fields, cores.in_words(device.config)), as_json)
+
+
+def _base(
+    core: cores.CoreOptions, saved: "Net | None", built: Config | None, notes: list[str]
+) -> Config | None:
+    """What the options override, if not their preset."""
+    from neurogas.host import matching
+
+    if saved:
+        if core.algorithm not in (None, saved.config.algorithm):
+            raise InputError(f"the saved net is of {saved.config.algorithm}, not {core.algorithm}")
+        if core.preset is None:
+            return saved.config
+        preset = like(saved.config, cores.CoreOptions(core.preset).config())
+        return resized(preset, input_bits=saved.config.input_bits)
+    if built and not core.sizes and core.algorithm in (None, built.algorithm):
+        notes.append(f"Using the board's core: {matching.described(built)}.")
+        return replace(built, pins=False)
+    return None
 
 
 def _with_stops(limits: Limits, net: "Net", until_full: bool, mse: float | None) -> Limits:
@@ -247,9 +222,15 @@ def _summary(fields: dict[str, Any], core: str) -> list[str]:
         f"Run    {counted(fields['patterns'], 'pattern')} at lag {fields['lag']} in "
         f"{fields['cycles']:,} clocks; {fields['wall_s']:.2f} s on {fields['engine']}",
     ]
+    if "topographic_error" in fields:
+        lines.insert(2, f"Map    topographic error {fields['topographic_error']:.4f}")
+    if "classes" in fields:
+        right = f"{fields['training_accuracy']:.1%} of its own rows are right"
+        lines.insert(2, f"Labels {fields['classes']:,} in all; {right}")
     if "deadline_cycles" in fields:
         lines.append(
-            f"Time   {fields['variation']}, within {fields['deadline_cycles']:,} clocks at "
+            f"Time   {fields.get('variation', 'the schedule')}, "
+            f"within {fields['deadline_cycles']:,} clocks at "
             f"{fields['clock_mhz']:g} MHz, from {fields['clock_source']}"
         )
     causes = {"full": "the net is full", "error": "the error is below --until-error"}

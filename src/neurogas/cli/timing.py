@@ -11,16 +11,8 @@ from neurogas.errors import InputError
 
 
 def timing(
+    core: cores.HardwareOptions,
     board: options.Board = None,
-    preset: options.Preset = None,
-    algorithm: options.Algorithm = None,
-    nodes: options.Nodes = None,
-    dimensions: options.Dimensions = None,
-    lanes: options.Lanes = None,
-    lag: options.LargestLag = None,
-    input_bits: options.InputBits = None,
-    neighbours: options.Neighbours = None,
-    real_time: options.RealTime = False,
     interface: Annotated[
         options.Interface, Option(help="Time the bare core, or the core in its AXI wrapper.")
     ] = options.Interface.STREAM,
@@ -39,11 +31,9 @@ def timing(
         return _check(as_json)
     if board is None:
         raise InputError("timing needs --board, or --check")
-    config = cores.chosen(
-        algorithm, preset, nodes, dimensions, lanes, lag, input_bits, neighbours, real_time
-    )
+    config = core.config()
     sensor = None if sensor_rate is None else values.megahertz(sensor_rate, "--sensor-rate")
-    unchanged = cores.preset_of(config, preset)
+    unchanged = cores.preset_of(config, core.preset)
     placements, config = values.seeds(seeds), cores.fitted(config, board)
 
     from neurogas.boards.timing import measure

@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Context, Option
 
-from neurogas.cli import cores, learning, options, values
+from neurogas.cli import cores, learning, options
 from neurogas.cli.clocks import clock_of
 from neurogas.cli.output import counted, progress, report, say
 from neurogas.errors import InputError
 from neurogas.golden.limits import MAX_DEADLINE
 from neurogas.host.engines import Engine
-from neurogas.host.sizing import given, resized
 
 if TYPE_CHECKING:
     from neurogas.host.tracking import Tracked
@@ -26,30 +25,17 @@ def track(
         Path,
         Argument(metavar="FRAMES", help="A folder of images or clouds, or an animated image."),
     ],
+    *,
     deadline: Annotated[str, Option(metavar="T", help="The time for each frame.")] = "1ms",
     clock: options.Clock = None,
     engine: options.Engine = Engine.RTL,
     port: options.Port = None,
     samples: options.Samples = None,
-    seed: options.Seed = None,
-    insert_every: Annotated[
-        int | None,
-        Option(metavar="N", help="Patterns per insertion.  [default: a full net in one frame]"),
-    ] = None,
-    utility_factor: options.UtilityFactor = None,
-    lag: options.Lag = None,
-    preset: options.Preset = None,
-    algorithm: Annotated[str, Option(metavar="A", help="gng-u or gng.")] = "gng-u",
-    nodes: options.Nodes = None,
-    lanes: options.Lanes = None,
-    input_bits: options.InputBits = None,
-    neighbours: options.Neighbours = None,
+    core: cores.CoreOptions,
     board: options.Board = None,
-    bounds: options.Range = None,
-    allow_coarse: options.AllowCoarse = False,
-    columns: options.Columns = None,
-    intrinsics: options.Intrinsics = None,
-    depth_scale: options.DepthScale = None,
+    rules: learning.Rules,
+    start: learning.Start,
+    reading: learning.Reading,
     out: options.Out = Path(),
     as_json: options.Json = False,
 ) -> None:
@@ -58,21 +44,31 @@ def track(
     Writes net-0001.json and so on, and track.gif.
     """
     notes: list[str] = []
-    shift = learning.utility_shift(utility_factor, notes)
-    settings = given(insert_every=insert_every, lag=lag, utility_shift=shift)
-    base, timing = cores.chosen(algorithm, preset), clock_of(clock, preset, board, port)
-    cycles, span = timing.cycles(deadline), None if bounds is None else values.bounds(bounds)
+    if rules.schedule is not None:
+        raise InputError("a schedule is as long as a frame's --deadline; drop --schedule")
     if source.is_dir() and out.is_dir() and out.samefile(source):
         raise InputError(f"{_ANIMATION} would become a frame; choose another --out")
     attached = learning.attached_board(context, engine, port)
-    if attached and not preset and not given(n=nodes, bits=input_bits, lists=neighbours):
-        base = replace(attached.config, algorithm=algorithm)
+    core = core if core.algorithm is not None else replace(core, algorithm="gng-u")
+    as_built = attached and not core.sizes and attached.config.algorithm == core.algorithm
+    base = core.config(
+        replace(attached.config, pins=False) if attached and as_built else None, real_time=True
+    )
+    timing = clock_of(clock, core.preset, board, port, base.algorithm)
+    cycles, fixed_bits = (
+        timing.cycles(deadline),
+        core.input_bits is not None or attached is not None,
+    )
+    request = start.request(
+        base, rules, MAX_DEADLINE, notes, keep_input_bits=fixed_bits, paced=False
+    )
 
     from neurogas.host import files, matching, netfile, prepare, tracking
     from neurogas.host.animation import MOST_PICTURES, Animation
     from neurogas.readers.frames import frames as list_frames
 
-    frames, remarks = list_frames(source, **learning.reading(columns, intrinsics, depth_scale))
+    frames, remarks = list_frames(source, **reading.of(base))
+    frames = [tracking.at_unit_length(frame) if start.unit_length else frame for frame in frames]
     names = [
         f"net-{number:0{max(4, len(str(len(frames))))}}.json"
         for number in range(1, len(frames) + 1)
@@ -80,25 +76,26 @@ def track(
     files.check_writable(out, [names[0], _ANIMATION], [source])
     first = tracking.first_data(frames)
     dimensions = first.points.shape[1]
+    if core.dimensions not in (None, dimensions):
+        raise InputError(
+            f"{first.name} has {counted(dimensions, 'dimension')}, not {core.dimensions}"
+        )
+    span = request.bounds
     box = (
         prepare.range_box(span, dimensions, first.name) if span else tracking.extent(frames, first)
     )
-    sizes = given(nodes=nodes, lanes=lanes, input_bits=input_bits, neighbours=neighbours)
-    config = resized(replace(base, real_time=True), dimensions=dimensions, **sizes)
-    fixed_bits = input_bits is not None or attached is not None
-    request = prepare.Request(
-        MAX_DEADLINE, seed, settings, span, fixed_bits, allow_coarse, paced=False, room=box
+    net, started = prepare.start(
+        first, replace(base, dimensions=dimensions), replace(request, room=box)
     )
-    net, started = prepare.start(first, config, request)
-    config, timing = timing.with_core(cores.fitted(net.config, board), preset)
+    config, timing = timing.with_core(cores.fitted(net.config, board), core.preset)
     net = replace(net, config=config)
     if attached:
         matching.check_net(net, attached.config)
     with timing.naming_the_shortest(deadline):
-        core = attached.config if attached else net.config
-        net = tracking.paced(net, core, cycles, keep_pace=insert_every is not None)
+        built = attached.config if attached else net.config
+        net = tracking.paced(net, built, cycles, rules.insert_every is not None, request.course)
     notes += [*remarks, *first.notes, *started]
-    notes += prepare.sampled(first, samples, attached.samples if attached else None, net.seed)[1]
+    notes += prepare.sampled(net, first, samples, attached.samples if attached else None).notes
     for note in (*notes, f"The clock is {timing}."):
         say(note)
 
@@ -131,7 +128,12 @@ def track(
                 say(notes[-1])
 
     empty = [row["name"] for row in rows if row["empty"]]
-    fields = {"engine": engine, "algorithm": algorithm, "deadline_cycles": cycles, **timing.fields}
+    fields = {
+        "engine": engine,
+        "algorithm": base.algorithm,
+        "deadline_cycles": cycles,
+        **timing.fields,
+    }
     fields |= {"insert_every": net.settings.insert_every, "core": cores.described(device.config)}
     fields |= {"frames": rows, "empty_frames": empty, "notes": notes, "files": written}
     lines = [
@@ -145,7 +147,7 @@ def track(
 
 
 def _row(step: "Tracked", file: str | None) -> dict[str, Any]:
-    from neurogas.host import measures
+    from neurogas.host import results
 
     net, data = step.net, step.data
     return {
@@ -156,5 +158,5 @@ def _row(step: "Tracked", file: str | None) -> dict[str, Any]:
         "edges": len(net.edges) if net else 0,
         "patterns": step.patterns,
         "cycles": step.cycles,
-        "mse": measures.fit(data.points, net.nodes).mse if data and net else None,
+        "mse": results.fit(net, data.points).mse if data and net else None,
     }

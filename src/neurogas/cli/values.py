@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TypeVar
 
@@ -61,13 +61,63 @@ def megahertz(text: str, option: str = "--clock") -> float:
     return mhz
 
 
-def rate(option: str, text: str, least: Fraction) -> float:
-    """A decimal or a fraction, from `least` to a half."""
+def _fraction(text: str) -> float:
+    """NaN for what is neither a decimal nor a fraction."""
     numerator, slash, denominator = text.partition("/")
     try:
-        value = float(numerator) / float(denominator if slash else 1)
+        return float(numerator) / float(denominator if slash else 1)
     except (ValueError, ZeroDivisionError):
-        value = math.nan
+        return math.nan
+
+
+def numbers(option: str, text: str, separator: str = ",") -> list[float]:
+    parts = [_fraction(part) for part in text.split(separator)]
+    if not all(map(math.isfinite, parts)):
+        raise InputError(f"{option} must be numbers with {separator!r} between them, not {text!r}")
+    return parts
+
+
+def whole(option: str, text: str | None) -> int | None:
+    if text is not None and not re.fullmatch(r" *[-+]?[0-9]{1,18} *", text):
+        raise InputError(f"{option} must be a whole number, not {text!r}")
+    return None if text is None else int(text)
+
+
+def span(option: str, text: str | None) -> tuple[float, float] | None:
+    """One number is both."""
+    if text is None:
+        return None
+    ends = numbers(option, text, ":")
+    if len(ends) > 2:
+        raise InputError(f"{option} must be FIRST:LAST, or one number, not {text!r}")
+    return ends[0], ends[-1]
+
+
+def by_node(option: str, texts: Sequence[str] | None, usual: str = "") -> dict[int, list[float]]:
+    found: dict[int, list[float]] = {}
+    for text in texts or ():
+        node, equals, rest = text.partition("=")
+        number = whole(f"the node of {option}", node) or 0
+        if number in found:
+            raise InputError(f"{option} names node {number} twice")
+        found[number] = numbers(f"what follows NODE= in {option}", rest if equals else usual)
+    return found
+
+
+def names(text: str | None) -> list[str] | None:
+    return None if text is None else [name.strip() for name in text.split(",")]
+
+
+def grid(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r" *([1-9][0-9]{0,8}) *[xX×] *([1-9][0-9]{0,8}) *", text)
+    if not found:
+        raise InputError(f"--grid must be WIDTHxHEIGHT, as in 12x7, not {text!r}")
+    return int(found[1]), int(found[2])
+
+
+def rate(option: str, text: str, least: Fraction) -> float:
+    """A decimal or a fraction, from `least` to a half."""
+    value = _fraction(text)
     if not float(least) <= value <= 0.5:
         raise InputError(f"{option} must be a number from {least} to 1/2, not {text!r}")
     return value

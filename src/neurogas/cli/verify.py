@@ -10,15 +10,7 @@ from neurogas.golden.config import require
 
 
 def verify(
-    preset: options.Preset = None,
-    algorithm: options.Algorithm = None,
-    nodes: options.Nodes = None,
-    dimensions: options.Dimensions = None,
-    lanes: options.Lanes = None,
-    lag: options.LargestLag = None,
-    input_bits: options.InputBits = None,
-    neighbours: options.Neighbours = None,
-    real_time: options.RealTime = False,
+    core: cores.HardwareOptions,
     board: options.Board = None,
     patterns: Annotated[
         int | None, Option(metavar="N", help="How long to check.  [default: by size]")
@@ -27,9 +19,7 @@ def verify(
     as_json: options.Json = False,
 ) -> None:
     """Check the Verilog against the golden model on every clock."""
-    config = cores.chosen(
-        algorithm, preset, nodes, dimensions, lanes, lag, input_bits, neighbours, real_time
-    )
+    config = core.config()
     require("the seed", seed, 0, 2**32 - 1)
     config = cores.fitted(config, board)
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from neurogas.export.fill import fill
 from neurogas.golden.design import Design, interrupts
 from neurogas.golden.limits import Rule, Stop
-from neurogas.golden.registers import EDGE_FIELDS, Command
+from neurogas.golden.registers import EDGE_FIELDS, commands
 from neurogas.golden.sampler import Kind
 from neurogas.host.scale import Scale
 
@@ -31,19 +31,33 @@ def text(design: Design, name: str, scale: Scale) -> str:
     sections = [
         defines("The size of this core.", {size: getattr(config, size) for size in sizes}),
         defines("Registers, as offsets in bytes. Access whole 32-bit words.", registers),
-        defines("For `command`.", {f"command_{c.name}": f"{c.value}u" for c in Command if learns}),
-        defines("The fields of `edge`.", fields if learns else {}),
+        defines(
+            "For `command`.",
+            {f"command_{c.name}": f"{c.value}u" for c in commands(config) if learns},
+        ),
+        defines("The fields of `edge`.", fields if learns and config.has_edges else {}),
         defines(
             "Causes.", {f"interrupt_{i.name}": f"{i.value}u" for i in interrupts(config) if wrapped}
         ),
-        defines("For `rules` and `stopped`.", limits if config.real_time else {}),
+        defines("For `rules` and `stopped`.", limits if config.real_time and config.grows else {}),
         defines("A net's records.", {f"record_{k.name}": k.value for k in Kind if design.sampler}),
     ]
+    stretched = ""
+    if scale.factors:
+        stretched = f" * {name}_factors[axis]"
+        sections.append(
+            "/* What each axis is multiplied by, before it is cut into cells. */\n"
+            f"static const double {name}_factors[] = {{{', '.join(map(repr, scale.factors))}}};\n"
+        )
+    if scale.unit_length:
+        sections.append("/* Bring each point to unit length before you convert it. */\n")
     return fill(
         "header.h",
         name=name,
         NAME=prefix,
         defines="\n".join(filter(None, sections)),
         low=", ".join(map(repr, scale.low)),
+        stretched=stretched,
+        shrunk=stretched.replace("*", "/"),
         step=repr(scale.step),
     )

@@ -16,7 +16,7 @@ from neurogas.golden.bounds import Bounds
 from neurogas.golden.config import ALGORITHMS
 from neurogas.golden.design import Design
 from neurogas.golden.pipeline import Pipeline
-from neurogas.golden.registers import EDGE_FIELDS, RESTARTS, Command, Register
+from neurogas.golden.registers import EDGE_FIELDS, RESTARTS, Register, commands
 from neurogas.hdl.convert import WAIVERS
 from neurogas.hdl.export import ports
 from neurogas.host.scale import Scale
@@ -24,7 +24,7 @@ from neurogas.host.scale import Scale
 _HANDSHAKE = "A word passes on each clock on which both are high"
 _FLUSH = "Apply all pending moves after this pattern"
 _INVALID = "Drop this point"
-_HEAD = "a node's slot; an edge's ends in bits 15:0 and 31:16; at the end, the patterns learnt"
+_HEAD = "a node's slot and any class, or an edge's ends, 16 bits each; at the end, patterns learnt"
 _WORDS = "32 bits an axis: a node's weights; at the end, first the number of the frame learnt"
 _KIND = "0 node, 1 edge, 2 end of the net"
 _FOUND = "The net has two nodes; else all is 0"
@@ -37,6 +37,7 @@ _MEANINGS = {
     ("net_valid", "net_ready", "s_axis_tvalid", "s_axis_tready"): _HANDSHAKE,
     ("m_axis_tvalid", "m_axis_tready"): _HANDSHAKE,
     ("pattern_data",): "The pattern, axis 0 lowest",
+    ("pattern_label",): "Its class",
     ("pattern_flush",): _FLUSH,
     ("pattern_invalid",): _INVALID,
     ("pattern_last",): "The frame's last point",
@@ -55,7 +56,7 @@ _MEANINGS = {
     ("idle",): "Every pattern has been applied",
     (
         "s_axis_tdata",
-    ): "The pattern, 16 bits an axis, axis 0 lowest. Too large a value is cut and counted",
+    ): "16 bits an axis, axis 0 lowest; then any class. Too large a value is cut and counted",
     ("s_axis_tuser",): _FLUSH,
     ("s_axis_tlast", "m_axis_tlast"): "Carried from each pattern to its winners",
     ("m_axis_tdata",): "Bits 15:0 the nearest node, 31:16 the next, then the squared distance",
@@ -78,11 +79,9 @@ def text(
     config, latency = design.config, Pipeline(design.config).winner_latency
     settings = design.settings or Settings.of(config)
     cycles = config.fold if design.frozen else cycles_per_pattern(config, settings)
-    commands = ", ".join(f"{command.value} {command.name}" for command in Command)
-    fields = ", ".join(f"{k} {low + bits - 1}:{low}" for k, (low, bits) in EDGE_FIELDS.items())
-    notes = [] if design.frozen else [fill("learning.md", commands=commands, fields=fields)]
+    notes = [] if design.frozen else _learning(config)
     notes += [fill("sampler.md", size=f"{design.sampler:,}")] if design.sampler else []
-    notes += [fill("real_time.md", **_reserves(config))] if config.real_time else []
+    notes += [_real_time(config)] if config.real_time else []
     worst = latency + config.fold - 1 if design.frozen else worst_case_cycles(config)
     return fill(
         "datasheet.md",
@@ -107,7 +106,7 @@ def text(
         fraction_bits=config.fraction_bits,
         distance_bits=config.distance_bits,
         low=", ".join(f"{low:.9g}" for low in scale.low),
-        step=f"{scale.step:.9g}",
+        step=", ".join(f"{step:.9g}" for step in scale.steps),
         clock=f"{clock_mhz:g}",
         fold=config.fold,
         cycles=f"{cycles:.3f}",
@@ -122,9 +121,21 @@ def text(
     )
 
 
-def _reserves(config: Config) -> dict[str, str]:
+def _learning(config: Config) -> list[str]:
+    known = ", ".join(f"{command.value} {command.name}" for command in commands(config))
+    fields = ", ".join(f"{k} {low + bits - 1}:{low}" for k, (low, bits) in EDGE_FIELDS.items())
+    notes = [fill("learning.md", commands=known, seeds=config.seeds)]
+    notes += [fill("edges.md", fields=fields)] * config.has_edges
+    notes += [fill("simplices.md", corners=config.corners)] * config.has_simplices
+    notes += [fill("schedule.md")] * (not config.grows)
+    return notes + [fill("grid.md", **config.map_grid._asdict())] * config.has_grid
+
+
+def _real_time(config: Config) -> str:
     none, one = (Bounds(config, config.max_lag, batch).reserve for batch in range(2))
-    return {"reserve": f"{none:,}", "insertion": f"{one - none:,}"}
+    if not config.grows:
+        return fill("deadline.md", reserve=f"{one:,}")
+    return fill("real_time.md", reserve=f"{none:,}", insertion=f"{one - none:,}")
 
 
 def _bounds(config: Config, settings: Settings, mhz: float, sensor_mhz: float | None) -> str:
@@ -169,7 +180,7 @@ def _register_row(design: Design, register: Register) -> Sequence[object]:
     loaded = {**loaded, **{RESTARTS[key]: loaded[key] for key in RESTARTS if key in loaded}}
     loaded |= design.state.counters if design.state else {}
     scratch = register.name.startswith(
-        ("command", "node", "alive", "edge", "error", "utility", "weight")
+        ("command", "node", "alive", "edge", "error", "utility", "weight", "factor", "label", "pin")
     )
     scratch &= register.name not in ("node_limit", "error_target", "utility_shift")
     return (

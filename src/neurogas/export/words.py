@@ -14,7 +14,9 @@ def pattern_word(design: Design, x: Sequence[int], marked: bool, last: bool) -> 
         return {"s_axis_tdata": packed(x, AXIS_BITS), "s_axis_tuser": marked, "s_axis_tlast": last}
     marks = {"pattern_invalid": marked, "pattern_last": last}
     marks = marks if design.sampler else {"pattern_flush": marked}
-    return {"pattern_data": packed(x, design.config.input_bits), **marks}
+    config = design.config
+    label = {"pattern_label": x[-1]} if config.has_labels else {}
+    return {"pattern_data": packed(x[: config.dimensions], config.input_bits), **label, **marks}
 
 
 def winners_word(design: Design, winners: Sequence[int], last: bool) -> dict[str, int]:

@@ -26,13 +26,18 @@ class Fit(NamedTuple):
     mse: float | None
 
 
-def fit(points: Floats, nodes: Floats) -> Fit:
+def fit(points: Floats, nodes: Floats, winners: NDArray[np.intp] | None = None) -> Fit:
+    """`winners` are each point's node, where that need not be the nearest in these units."""
     origin, unit = _frame(points, nodes)
     tree = KDTree((nodes - origin) / unit)
     total = squares = 0.0
     rows = _CHUNK_VALUES // points.shape[1]
     for start in range(0, len(points), rows):
-        distances, _ = tree.query((points[start : start + rows] - origin) / unit)
+        chunk = (points[start : start + rows] - origin) / unit
+        if winners is None:
+            distances, _ = tree.query(chunk)
+        else:
+            distances = np.linalg.norm(chunk - tree.data[winners[start : start + rows]], axis=1)
         total += float(distances.sum())
         squares += float(np.square(distances).sum())
     mean_square = squares / len(points)
@@ -45,6 +50,13 @@ def fit(points: Floats, nodes: Floats) -> Fit:
 def components(nodes: int, edges: Edges) -> NDArray[np.int32]:
     """For each node, the number of its connected part, counted from 0."""
     return csgraph.connected_components(_graph(nodes, edges))[1]
+
+
+def topographic_error(pairs: NDArray[np.intp], edges: Edges) -> float:
+    """The share of `pairs`, each a point's two nearest nodes, that no edge joins."""
+    width = max(pairs.max(), edges.max(initial=0)) + 1
+    wanted, joined = (np.sort(ends, axis=1) @ (width, 1) for ends in (pairs, edges))
+    return float(np.isin(wanted, joined, invert=True).mean())
 
 
 def topographic_product(nodes: Floats, edges: Edges) -> float:

@@ -1,5 +1,6 @@
 """A net between runs."""
 
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -24,6 +25,8 @@ class Net:
     draw: int
     #: The patterns of all runs so far.
     patterns: int = 0
+    #: What LVQ's labels stand for.
+    classes: tuple[Hashable, ...] = ()
 
     @cached_property
     def nodes(self) -> Floats:
@@ -35,6 +38,19 @@ class Net:
 
     @cached_property
     def edges(self) -> NDArray[np.intp]:
-        """Pairs of rows of `nodes`."""
-        ends = np.array([(edge.low, edge.high) for edge in self.state.edges]).reshape(-1, 2)
-        return np.searchsorted([node.slot for node in self.state.nodes], ends)
+        """Pairs of rows of `nodes`. A map's are those of its grid."""
+        pairs = [(edge.low, edge.high) for edge in self.state.edges]
+        return self._rows(self.config.map_grid.edges() if self.config.has_grid else pairs, 2)
+
+    @cached_property
+    def simplices(self) -> NDArray[np.intp]:
+        return self._rows(self.state.simplices, self.config.corners)
+
+    @property
+    def labels(self) -> list[Hashable]:
+        """Each node's class."""
+        return [self.classes[node.label] for node in self.state.nodes if node.label is not None]
+
+    def _rows(self, slots: Sequence[Sequence[int]], width: int) -> NDArray[np.intp]:
+        in_use = [node.slot for node in self.state.nodes]
+        return np.searchsorted(in_use, np.array(slots).reshape(-1, width))

@@ -3,21 +3,26 @@
 import io
 import math
 import warnings
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
-from mpl_toolkits.mplot3d.art3d import Line3DCollection
+from mpl_toolkits.mplot3d.art3d import Line3DCollection, Poly3DCollection
 
 from neurogas.host.animation import COLOURS
+from neurogas.host.controls import class_numbers
 from neurogas.host.measures import Edges
+from neurogas.host.net import Net
 from neurogas.host.scale import Floats
 from neurogas.readers import Dataset
 
 _MOST_POINTS = 60_000
 _DATA, _EDGE, _NODE = COLOURS
+_FACES: dict[str, Any] = {"facecolors": _EDGE, "alpha": 0.15, "linewidths": 0}
 
 
 class _Scene(NamedTuple):
@@ -25,10 +30,14 @@ class _Scene(NamedTuple):
     nodes: Floats
     edges: Edges
     labels: list[str]
+    #: The triangles among the simplices, as rows of `nodes`.
+    faces: Edges
+    point_colours: Any
+    node_colours: Any
 
     def along(self, *axes: int) -> "_Scene":
         labels = [self.labels[axis] for axis in axes]
-        return _Scene(self.points[:, axes], self.nodes[:, axes], self.edges, labels)
+        return self._replace(points=self.points[:, axes], nodes=self.nodes[:, axes], labels=labels)
 
     @property
     def thickness(self) -> float:
@@ -36,8 +45,15 @@ class _Scene(NamedTuple):
         return min(1.0, (100 / len(self.nodes)) ** 0.35)
 
 
-def figure(data: Dataset, nodes: Floats, edges: Edges) -> Figure:
-    scene, dimensions = _scene(data, nodes, edges), nodes.shape[1]
+def figure(data: Dataset, net: Net, groups: tuple[Edges, Edges] | None = None) -> Figure:
+    """`groups` colour the points and the nodes; by default, their classes do."""
+    if net.config.has_labels and data.labels is not None and not groups:
+        groups = (
+            class_numbers(data, net.classes),
+            np.array([node.label for node in net.state.nodes]),
+        )
+    scene, nodes, edges = _scene(data, net, groups), net.nodes, net.edges
+    dimensions = net.config.dimensions
     sizes = {1: (9, 4), 3: (13, 9)}
     picture = Figure(figsize=sizes.get(dimensions, (8, 7.5)), dpi=120, layout="constrained")
     picture.suptitle(f"{data.name}: {len(nodes):,} nodes, {len(edges):,} edges", parse_math=False)
@@ -53,20 +69,20 @@ def figure(data: Dataset, nodes: Floats, edges: Edges) -> Figure:
         for row, pair in enumerate([(0, 1), (0, 2), (1, 2)]):
             _plane(picture.add_subplot(grid[row, 2]), scene.along(*pair), 0.5)
     else:
-        _plane(picture.add_subplot(), _projected(scene))
+        _plane(picture.add_subplot(), _projected(scene, np.array(net.scale.factors or 1)))
     return picture
 
 
-def png(data: Dataset, nodes: Floats, edges: Edges) -> bytes:
+def png(picture: Figure) -> bytes:
     buffer = io.BytesIO()
     with warnings.catch_warnings():
         # The font lacks some of the letters that a file's name can have.
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        figure(data, nodes, edges).savefig(buffer, format="png")
+        picture.savefig(buffer, format="png")
     return buffer.getvalue()
 
 
-def _scene(data: Dataset, nodes: Floats, edges: Edges) -> _Scene:
+def _scene(data: Dataset, net: Net, groups: tuple[Edges, Edges] | None) -> _Scene:
     """Matplotlib draws nothing at 1e300, 1e-300 or 1e15 + 1: move those, and say so on the axes."""
     points = data.points
     low, span = points.min(axis=0), float(np.ptp(points, axis=0).max())
@@ -76,9 +92,27 @@ def _scene(data: Dataset, nodes: Floats, edges: Edges) -> _Scene:
     for axis, start in enumerate(origin.tolist()):
         label = "xyz"[axis % 3] + (f" {'−' if start > 0 else '+'} {abs(start)!r}" if start else "")
         labels.append(label if unit == 1 else f"{label}, in units of {unit:g}")
+    rows = np.arange(len(points))
     if len(points) > _MOST_POINTS:
-        points = points[np.random.default_rng(0).choice(len(points), _MOST_POINTS, replace=False)]
-    return _Scene((points - origin) / unit, (nodes - origin) / unit, edges, labels)
+        rows = np.random.default_rng(0).choice(len(points), _MOST_POINTS, replace=False)
+    colours: tuple[Any, Any] = _DATA, _NODE
+    if groups:
+        palette = colormaps["tab20"]
+        colours = palette(groups[0][rows] % 10 * 2 + 1), palette(groups[1] % 10 * 2)
+    triples = list(combinations(range(net.simplices.shape[1]), 3))
+    faces = (
+        np.unique(np.sort(net.simplices[:, triples].reshape(-1, 3)), axis=0)
+        if triples
+        else np.empty((0, 3), np.intp)
+    )
+    return _Scene(
+        (points[rows] - origin) / unit,
+        (net.nodes - origin) / unit,
+        net.edges,
+        labels,
+        faces,
+        *colours,
+    )
 
 
 def _principal_axes(points: Floats) -> tuple[Floats, Floats]:
@@ -87,12 +121,13 @@ def _principal_axes(points: Floats) -> tuple[Floats, Floats]:
     return variances[::-1], directions[:, ::-1]
 
 
-def _projected(scene: _Scene) -> _Scene:
+def _projected(scene: _Scene, factors: Floats) -> _Scene:
+    scene = scene._replace(points=scene.points * factors, nodes=scene.nodes * factors)
     variances, directions = _principal_axes(scene.points)
     points, nodes = ((cloud - scene.points.mean(axis=0)) @ directions[:, :2] for cloud in scene[:2])
     shares = variances / (variances.sum() or 1)
     labels = [f"principal component {k + 1} ({shares[k]:.0%} of the variance)" for k in range(2)]
-    return _Scene(points, nodes, scene.edges, labels)
+    return scene._replace(points=points, nodes=nodes, labels=labels)
 
 
 def _dot_area(scene: _Scene) -> float:
@@ -109,17 +144,18 @@ def _line(axes: Axes, scene: _Scene) -> None:
 
 def _plane(axes: Axes, scene: _Scene, size: float = 1) -> None:
     x, y = scene.points.T
-    axes.scatter(x, y, s=_dot_area(scene) * size, color=_DATA, linewidths=0)
+    axes.scatter(x, y, s=_dot_area(scene) * size, color=scene.point_colours, linewidths=0)
     _net(axes, scene, scene.thickness * size)
     axes.set(xlabel=scene.labels[0], ylabel=scene.labels[1])
     axes.set_aspect("equal", adjustable="datalim")
 
 
 def _net(axes: Axes, scene: _Scene, thickness: float) -> None:
+    axes.add_collection(PolyCollection(list(scene.nodes[scene.faces]), **_FACES))
     lines = list(scene.nodes[scene.edges])
     axes.add_collection(LineCollection(lines, colors=_EDGE, linewidths=1.1 * thickness))
     x, y = scene.nodes.T
-    axes.scatter(x, y, s=20 * thickness**2, color=_NODE, linewidths=0, zorder=3)
+    axes.scatter(x, y, s=20 * thickness**2, color=scene.node_colours, linewidths=0, zorder=3)
 
 
 def _space(axes: Any, scene: _Scene) -> None:
@@ -132,8 +168,14 @@ def _space(axes: Any, scene: _Scene) -> None:
     towards_eye = [math.cos(azimuth), math.sin(azimuth), math.tan(elevation)]
 
     axes.scatter(
-        *scene.points.T, s=_dot_area(scene) / 2, color=_DATA, linewidths=0, depthshade=False
+        *scene.points.T,
+        s=_dot_area(scene) / 2,
+        color=scene.point_colours,
+        linewidths=0,
+        depthshade=False,
     )
+    if len(scene.faces):
+        axes.add_collection3d(Poly3DCollection(scene.nodes[scene.faces], **_FACES))
     if len(scene.edges):
         lines = scene.nodes[scene.edges]
         lines = lines[np.argsort(lines.sum(axis=1) @ towards_eye)]
@@ -141,7 +183,9 @@ def _space(axes: Any, scene: _Scene) -> None:
         axes.add_collection3d(
             Line3DCollection(lines, colors=_EDGE, alpha=alphas, linewidths=1.1 * scene.thickness)
         )
-    axes.scatter(*scene.nodes.T, s=16 * scene.thickness**2, color=_NODE, linewidths=0, zorder=3)
+    axes.scatter(
+        *scene.nodes.T, s=16 * scene.thickness**2, color=scene.node_colours, linewidths=0, zorder=3
+    )
 
     # Equal units on all axes, in a box that flat data does not collapse.
     both = np.concatenate(scene[:2])

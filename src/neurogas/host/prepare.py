@@ -2,17 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from neurogas.errors import InputError
 from neurogas.golden import Config, Settings
-from neurogas.golden.config import INSERT_EVERY_BITS, require
-from neurogas.golden.device import empty_state
+from neurogas.golden.config import INSERT_EVERY_BITS, ceil_div, require
+from neurogas.golden.device import State, empty_state
 from neurogas.golden.draw import first_state
-from neurogas.golden.registers import check_settings
+from neurogas.golden.ramps import MAX_SCHEDULE, Course
+from neurogas.golden.registers import check_settings, restarts
 from neurogas.golden.sampler import subset
+from neurogas.host import controls
+from neurogas.host.controls import Controls
 from neurogas.host.net import Net
 from neurogas.host.refit import refitted
 from neurogas.host.resolution import bits_needed, too_coarse
@@ -41,58 +45,102 @@ class Request:
     paced: bool = True
     #: Without `bounds`: lows and highs that the scale must cover beside the data.
     room: tuple[Floats, Floats] | None = None
+    #: Fields of `Course`. With any of them, a saved net starts a new schedule.
+    course: Mapping[str, Any] = field(default_factory=dict)
+    controls: Controls = field(default_factory=Controls)
 
     def __post_init__(self) -> None:
         require("patterns", self.patterns, 1, MAX_PATTERNS)
         require("the seed", self.seed or 0, 0, MAX_SEED)
 
 
-def default_insert_every(patterns: int, nodes: int) -> int:
-    """The λ that fills the net after 90 % of the patterns. The first two are nodes already."""
-    return min(max(1, (patterns * 9 // 10 - 2) // max(1, nodes - 2)), 2**INSERT_EVERY_BITS - 1)
+def default_insert_every(patterns: int, config: Config, batch: int = 1) -> int:
+    """The λ that fills the net after 90 % of the patterns. The seeds are nodes already.
+
+    Growing Cell Structures takes 70 %, which leaves time to replace the nodes that it removes.
+    """
+    growing = patterns * (7 if config.has_simplices else 9) // 10 - config.seeds
+    rounds = max(1, ceil_div(config.nodes - config.seeds, batch))
+    return min(max(1, growing // rounds), 2**INSERT_EVERY_BITS - 1)
 
 
 def start(data: Dataset, config: Config, request: Request) -> tuple[Net, list[str]]:
-    """An empty net for `data`, and what the user should be told about it."""
-    if request.patterns < 2:
-        raise InputError("a new net needs at least 2 patterns")
-    config = able_to_hold(config, request.settings)
-    defaults = (
-        {"insert_every": default_insert_every(request.patterns, config.nodes)}
-        if request.paced
-        else {}
-    )
+    """A new net for `data`, and what the user should be told about it.
+
+    `data` must be at unit length already, if that is wanted.
+    """
+    if config.grows and request.patterns < config.seeds:
+        raise InputError(f"a new net needs at least {config.seeds} patterns")
+    wishes, config = request.controls, _able(config, request.settings, request)
+    paced = request.paced and config.grows
+    defaults = {"insert_every": default_insert_every(request.patterns, config)} if paced else {}
     settings = Settings.of(config, **{**defaults, **request.settings})
     check_settings(config, settings)
 
     box, bits, notes = _box(data, request.bounds), config.input_bits, []
     box = request.room or box
-    needed = bits_needed(data.points, Scale.covering(*box, bits), bits, config.nodes)
+    if wishes.places and not request.bounds:
+        corners = np.vstack([*box, *wishes.places.values()])
+        box = corners.min(axis=0), corners.max(axis=0)
+    mapping = controls.factors(data.points, wishes), wishes.unit_length
+    scale = Scale.covering(*box, bits, *mapping)
+    needed = bits_needed(data.points, scale, bits, config.nodes)
     if needed and needed > bits and not (request.keep_input_bits or request.bounds):
         config = resized(config, input_bits=needed)
         notes.append(f"Using {needed}-bit inputs, since {bits} bits are too coarse for this data.")
     else:
-        notes += _accept_bits(data, config, needed, request)
+        notes += _accept_bits(data, config, scale, needed, request)
 
-    scale, seed = Scale.covering(*box, config.input_bits), request.seed or 0
-    return Net(config, settings, scale, empty_state(settings), seed, first_state(seed)), notes
+    scale, seed = Scale.covering(*box, config.input_bits, *mapping), request.seed or 0
+    net = Net(config, settings, scale, empty_state(config, settings), seed, first_state(seed))
+    if config.grows:
+        return net, notes
+    nodes = controls.pinned(
+        controls.first_nodes(data, config, scale, seed, wishes.places), wishes.pins
+    )
+    state = State(nodes, (), net.state.counters | {"seeded": config.nodes})
+    net = replace(net, state=state, classes=data.classes if config.has_labels else ())
+    return rescheduled(net, request.patterns, request.course), notes
+
+
+def rescheduled(net: Net, patterns: int, course: Mapping[str, Any]) -> Net:
+    """At the start of the usual schedule for so many `patterns`, changed by `course`."""
+    usual = Course.usual(net.config, min(patterns, MAX_SCHEDULE))
+    return restarted(
+        replace(net, settings=net.settings.changed(**replace(usual, **course).settings))
+    )
+
+
+def restarted(net: Net) -> Net:
+    """At the start of its schedule."""
+    fresh = {name: net.settings.values[key] for key, name in restarts(net.config).items()}
+    return replace(net, state=replace(net.state, counters=net.state.counters | fresh))
+
+
+def _able(config: Config, settings: Mapping[str, int], request: Request) -> Config:
+    if config.grows and (request.course or request.controls.places):
+        raise InputError(f"{config.algorithm} has no schedule and no first nodes to choose")
+    controls.check_places(config, request.controls.places)
+    config = replace(config, pins=config.pins or bool(request.controls.pins))
+    return able_to_hold(config, settings, request.course)
 
 
 def resume(net: Net, data: Dataset, config: Config, request: Request) -> tuple[Net, list[str]]:
     """`net` on the core `config`, ready for `data`, and what the user should be told about it."""
     _check_dimensions(net, data)
+    if request.controls.maps_data or request.controls.places:
+        raise InputError("a saved net keeps its scales and its nodes; choose them for a new one")
     changes = net.settings.values
-    if config.nodes != net.config.nodes:
+    if config.nodes != net.config.nodes and config.grows:
         changes["node_limit"] = config.nodes
         if net.settings.half_life == Settings.of(net.config).half_life:
-            changes["half_life"] = Settings.of(config).half_life
+            changes["half_life"] = Settings.of(config).values["half_life"]
     changes |= request.settings
-    config, settings = able_to_hold(config, changes), Settings(**changes)
-    check_settings(config, settings)
+    config, settings = _able(config, changes, request), Settings(**changes)
 
     box, bits = _box(data, request.bounds), config.input_bits
     if request.bounds:
-        scale = Scale.covering(*box, bits)
+        scale = Scale.covering(*box, bits, net.scale.factors, net.scale.unit_length)
     else:
         scale = replace(net.scale, step=net.scale.step * 2.0 ** (net.config.input_bits - bits))
         _require_all(
@@ -101,10 +149,15 @@ def resume(net: Net, data: Dataset, config: Config, request: Request) -> tuple[N
             "lies outside the saved net's range; a wider --range rescales the net",
         )
     net = refitted(net, config, settings, scale)
-    notes = _accept_bits(data, config, bits_needed(data.points, scale, bits, config.nodes), request)
+    needed = bits_needed(data.points, scale, bits, config.nodes)
+    notes = _accept_bits(data, config, scale, needed, request)
     if request.seed is not None and request.seed != net.seed:
         net = replace(net, seed=request.seed, draw=first_state(request.seed))
-    return net, notes
+    if config.grows:
+        return net, notes
+    nodes = controls.pinned(net.state.nodes, request.controls.pins)
+    net = replace(net, state=replace(net.state, nodes=nodes))
+    return rescheduled(net, request.patterns, request.course) if request.course else net, notes
 
 
 def check_within(net: Net, data: Dataset, fault: str) -> None:
@@ -120,23 +173,35 @@ def _check_dimensions(net: Net, data: Dataset) -> None:
         )
 
 
-def sampled(
-    data: Dataset, samples: int | None, room: int | None, seed: int
-) -> tuple[Floats, list[str]]:
-    """The points to learn from, and what the user should be told. A board has `room` for some."""
+class Sample(NamedTuple):
+    points: Floats
+    #: Their positions in the net's classes, if it has any.
+    labels: controls.Rows | None
+    notes: list[str]
+
+
+def sampled(net: Net, data: Dataset, samples: int | None = None, room: int | None = None) -> Sample:
+    """Each point to learn from, as often as its weight says. A board has `room` for some."""
     if samples is not None:
         require("--samples", samples, 2, MAX_PATTERNS)
-    count = len(data.points)
+    labels = controls.class_numbers(data, net.classes) if net.config.has_labels else None
+    rows, notes = controls.weighted_rows(data), []
+    count = len(data.points if rows is None else rows)
     size = min(count, samples or room or count)
     if room and size > room:
         raise InputError(
             f"the board's store holds {room:,} points; lower --samples, or build with more"
         )
-    if size == count:
-        return data.points, []
-    note = f"Learning from a random {size:,} of the {count:,} points"
-    cause = "" if samples else f", all that the board holds; --samples {size} does so on any engine"
-    return data.points[subset(count, size, seed)], [f"{note}{cause}."]
+    if size < count:
+        kept, noun = subset(count, size, net.seed), "points" if rows is None else "weighted copies"
+        rows = kept if rows is None else rows[kept]
+        cause = (
+            "" if samples else f", all that the board holds; --samples {size} does so on any engine"
+        )
+        notes.append(f"Learning from a random {size:,} of the {count:,} {noun}{cause}.")
+    if rows is None:
+        return Sample(data.points, labels, notes)
+    return Sample(data.points[rows], None if labels is None else labels[rows], notes)
 
 
 def range_box(
@@ -170,12 +235,14 @@ def _require_all(data: Dataset, good: NDArray[np.bool_], fault: str) -> None:
         raise InputError(f"{data.name}: {data.locate(int(row))} {fault}")
 
 
-def _accept_bits(data: Dataset, config: Config, needed: int | None, request: Request) -> list[str]:
+def _accept_bits(
+    data: Dataset, config: Config, scale: Scale, needed: int | None, request: Request
+) -> list[str]:
     bits, nodes = config.input_bits, config.nodes
     if needed == bits:
         return []
     if request.bounds and not request.allow_coarse:
-        own = Scale.covering(data.points.min(axis=0), data.points.max(axis=0), bits)
+        own = Scale.covering(data.points.min(axis=0), data.points.max(axis=0), bits, scale.factors)
         if bits_needed(data.points, own, bits, nodes) == bits:
             wider = f", give --input-bits {needed}" if needed else ""
             raise InputError(

@@ -3,13 +3,11 @@
 from dataclasses import replace
 from fractions import Fraction
 
-import numpy as np
-
 from neurogas.errors import InputError
 from neurogas.golden import Config, Settings
-from neurogas.golden.device import Node, State, perform, read_state, write_state
+from neurogas.golden.device import Node, State, node_for, perform, read_state, write_state
 from neurogas.golden.model import Model
-from neurogas.golden.registers import RESTARTS
+from neurogas.golden.registers import check_settings, restarts, tallies
 from neurogas.host.net import Net
 from neurogas.host.scale import Scale
 
@@ -19,21 +17,34 @@ def refitted(net: Net, config: Config, settings: Settings, scale: Scale) -> Net:
     slots = net.state.nodes[-1].slot + 1
     if config.nodes < slots:
         raise InputError(f"the saved net needs a core of at least {slots} nodes")
+    if config.nodes != slots and not config.grows:
+        raise InputError(f"a net of {config.algorithm} keeps its size, which is {slots} nodes")
+    if (config.map_grid, config.adaptive) != (
+        net.config.map_grid,
+        net.config.adaptive,
+    ) and not config.grows:
+        raise InputError("a saved net keeps its grid and its kind of distance")
+    if config.has_simplices and config.corners != net.config.corners:
+        raise InputError(f"the saved net has --simplex {net.config.corners - 1}")
+    check_settings(config, settings)
+    if len(net.state.simplices) > config.simplices_per_node * config.nodes:
+        raise InputError("the saved net's simplices need a core of more nodes")
     # An edge stores the age limit less its age.
-    more_life = settings.age_limit - net.settings.age_limit
+    more_life = (settings.age_limit or 0) - (net.settings.age_limit or 0)
     same_positions = not config.has_table and config.list_length >= net.config.list_length
     edges = tuple(
         edge._replace(
-            life=max(0, edge.life + more_life), position=edge.position if same_positions else 0
+            life=min(max(0, edge.life + more_life), config.max_age),
+            position=edge.position if same_positions else 0,
         )
         for edge in net.state.edges
     )
     counters = dict(net.state.counters)
-    for name, counter in RESTARTS.items():
+    for name, counter in restarts(config).items() if config.grows else ():
         counters[counter] = min(counters[counter], getattr(settings, name))
-    if config.has_table:
+    if config.has_stamps:
         counters["given_up"] = 0
-    state = State(_rescaled_nodes(net, config, scale), edges, counters)
+    state = State(_rescaled_nodes(net, config, scale), edges, counters, net.state.simplices)
     if not (config.has_table or same_positions):
         state = _in_lists(state, config)
     return replace(net, config=config, settings=settings, scale=scale, state=state)
@@ -52,18 +63,16 @@ def _in_lists(state: State, config: Config) -> State:
 
 
 def _rescaled_nodes(net: Net, config: Config, scale: Scale) -> tuple[Node, ...]:
-    if (scale, config.fraction_bits) == (net.scale, net.config.fraction_bits):
-        weights = np.array([node.weights for node in net.state.nodes])
-    elif scale.holds(net.nodes, config.input_bits).all():
-        weights = (scale.in_steps(net.nodes) * 2**config.fraction_bits).astype(np.int64)
-    else:
-        raise InputError("--range must also hold the nodes of the saved net")
+    weights = [node.weights for node in net.state.nodes]
+    if (scale, config.fraction_bits) != (net.scale, net.config.fraction_bits):
+        weights = scale.weights(net.nodes, config)
     growth = (Fraction(net.scale.step) / Fraction(scale.step)) ** 2
 
-    def rescaled(tally: int) -> int:
-        return min(int(tally * growth), 2**config.error_bits - 1)
+    def rescaled(node: Node, row: tuple[int, ...]) -> Node:
+        # The wins of Growing Cell Structures have no unit.
+        names = tallies(config)[: 1 + config.has_margin]
+        most = 2**config.error_bits - 1
+        sums = {name: min(int(getattr(node, name) * growth), most) for name in names}
+        return node_for(config, node, weights=row, **sums)
 
-    return tuple(
-        Node(node.slot, tuple(row), rescaled(node.error), node.utility and rescaled(node.utility))
-        for node, row in zip(net.state.nodes, weights.tolist(), strict=True)
-    )
+    return tuple(map(rescaled, net.state.nodes, weights))

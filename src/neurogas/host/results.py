@@ -2,11 +2,19 @@
 
 import threading
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from neurogas.host import netfile, ply
+import numpy as np
+
+from neurogas.golden.ramps import patterns_left
+from neurogas.host import netfile, ply, winners
+from neurogas.host.controls import class_numbers
 from neurogas.host.net import Net
+from neurogas.host.scale import Floats
 from neurogas.readers import Dataset
+
+if TYPE_CHECKING:
+    from neurogas.host.measures import Fit
 
 
 def prepare_meanwhile() -> None:
@@ -14,35 +22,67 @@ def prepare_meanwhile() -> None:
     threading.Thread(target=import_module, args=["neurogas.host.plot"], daemon=True).start()
 
 
-def figures(net: Net, data: Dataset) -> dict[str, Any]:
+def fit(net: Net, points: Floats) -> "Fit":
+    """In the input's units, to the winner by the net's own distance."""
     from neurogas.host import measures
 
+    plain = not net.scale.factors and not net.config.adaptive
+    return measures.fit(points, net.nodes, None if plain else winners.nearest(net, points)[:, 0])
+
+
+def figures(net: Net, data: Dataset) -> dict[str, Any]:
+    from neurogas.host import maps, measures
+
+    config, places = net.config, net.nodes * (net.scale.factors or 1)
+    own: dict[str, Any] = {"simplices": len(net.simplices)} if config.has_simplices else {}
+    if config.grows:
+        own["insert_every"] = net.settings.insert_every
+    else:
+        own["schedule_left"] = patterns_left(net.settings.values, net.state.counters)
+    if config.has_grid:
+        pairs = winners.nearest(net, data.points, 2)
+        own["topographic_error"] = measures.topographic_error(pairs, net.edges)
+        own |= {
+            "u_matrix": maps.u_matrix(net).tolist(),
+            "hits": maps.hits(net, data.points).tolist(),
+        }
+    if config.has_labels:
+        labels = np.array([node.label for node in net.state.nodes])
+        right = labels[winners.nearest(net, data.points)[:, 0]] == class_numbers(data, net.classes)
+        own |= {"classes": len(net.classes), "training_accuracy": float(right.mean())}
     return {
         "nodes": len(net.nodes),
         "edges": len(net.edges),
         "components": int(measures.components(len(net.nodes), net.edges).max()) + 1,
-        **measures.fit(data.points, net.nodes)._asdict(),
-        "topographic_product": measures.topographic_product(net.nodes, net.edges),
-        "edges_given_up": net.state.counters["given_up"],
+        **fit(net, data.points)._asdict(),
+        "topographic_product": measures.topographic_product(places, net.edges),
+        "edges_given_up": net.state.counters.get("given_up", 0),
         "points": len(data.points),
         "skipped": data.skipped,
         "lag": net.settings.lag,
-        "insert_every": net.settings.insert_every,
+        **own,
         "seed": net.seed,
         "total_patterns": net.patterns,
     }
 
 
 def file_names(net: Net) -> list[str]:
-    return ["net.json", "net.png", *(["net.ply"] if net.config.dimensions == 3 else [])]
+    config = net.config
+    return [
+        "net.json",
+        "net.png",
+        *["net.ply"] * (config.dimensions == 3),
+        *["map.png"] * config.has_grid,
+    ]
 
 
 def contents(net: Net, data: Dataset) -> dict[str, bytes]:
-    from neurogas.host import plot
+    from neurogas.host import maps, plot
 
     writers = {
         "net.json": lambda: netfile.dumps(net).encode(),
-        "net.png": lambda: plot.png(data, net.nodes, net.edges),
+        "net.png": lambda: plot.png(plot.figure(data, net)),
         "net.ply": lambda: ply.dumps(net).encode(),
+        "map.png": lambda: plot.png(maps.figure(net, data.points)),
     }
     return {name: writers[name]() for name in file_names(net)}

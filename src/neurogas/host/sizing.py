@@ -1,11 +1,13 @@
 """Change a core's size or settings, and let its number formats follow."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from neurogas.golden import Config
 from neurogas.golden.config import require
+from neurogas.golden.ramps import Course
 
 MAX_SHIFT = 16
 _MAX_FRACTION_BITS, _MAX_RATES, _MAX_LAG, _MAX_AGE = 14, 8, 1023, 4095
@@ -15,7 +17,7 @@ def given(**values: Any) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def resized(config: Config, **changes: int | None) -> Config:
+def resized(config: Config, **changes: Any) -> Config:
     """`config` with those of `changes` that are not `None`."""
     fields = given(**changes)
     if config.lanes and "lanes" not in fields:
@@ -27,10 +29,14 @@ def resized(config: Config, **changes: int | None) -> Config:
     return replace(config, fraction_bits=fraction_bits, **fields)
 
 
-def able_to_hold(config: Config, settings: Mapping[str, int]) -> Config:
+def able_to_hold(
+    config: Config, settings: Mapping[str, int], course: Mapping[str, Any] | None = None
+) -> Config:
     """`config`, grown where its registers are too narrow for `settings`, and otherwise the same,
     so that runs share a compiled core."""
     lag, age_limit = settings.get("lag", 0), settings.get("age_limit", 1)
+    if course:
+        age_limit = math.ceil(max(replace(Course.usual(config), **course).age or [1]))
     require("lag", lag, 0, _MAX_LAG)
     require("the age limit", age_limit, 1, _MAX_AGE)
     more_age_bits = max(0, age_limit.bit_length() - config.age_bits)
@@ -46,4 +52,13 @@ def able_to_hold(config: Config, settings: Mapping[str, int]) -> Config:
         stamp_bits=config.stamp_bits + more_age_bits,
         rate_shifts=tuple(shifts),
         fraction_bits=min(finer, _MAX_FRACTION_BITS),
+    )
+
+
+def like(config: Config, preset: Config) -> Config:
+    """`preset`, with the algorithm of `config` and the options that go with it."""
+    names = ("algorithm", "real_time", "grid", "simplex", "pins", "adaptive")
+    own = {name: getattr(config, name) for name in names}
+    return replace(
+        preset, **own, grid_width=config.grid_width if config.nodes == preset.nodes else None
     )

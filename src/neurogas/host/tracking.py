@@ -1,8 +1,8 @@
 """One net, carried from frame to frame with a deadline for each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from neurogas.golden import Config
 from neurogas.golden.device import Device
 from neurogas.golden.limits import Policy
 from neurogas.golden.policies import Planner, TooShort
-from neurogas.host import driver, prepare
+from neurogas.host import controls, driver, prepare
 from neurogas.host.net import Net
 from neurogas.host.scale import Floats
 from neurogas.readers import Dataset
@@ -32,6 +32,10 @@ def _read(frame: Frame) -> Dataset | None:
         return frame.read()
     except EmptyInput:
         return None
+
+
+def at_unit_length(frame: Frame) -> Frame:
+    return Frame(frame.name, lambda: controls.at_unit_length(frame.read()))
 
 
 def first_data(frames: Sequence[Frame]) -> Dataset:
@@ -59,13 +63,18 @@ def extent(frames: Sequence[Frame], first: Dataset) -> tuple[Floats, Floats]:
     return lows, highs
 
 
-def paced(net: Net, core: Config, deadline: int, keep_pace: bool) -> Net:
-    """With the λ that fills it in one frame. Every later frame can then replace each node once."""
-    policy = Policy.CUT_OFF if keep_pace else Policy.FEWER_PATTERNS
+def paced(net: Net, core: Config, deadline: int, keep_pace: bool, course: Mapping[str, Any]) -> Net:
+    """With the λ that fills it in one frame. Every later frame can then replace each node once.
+
+    A schedule is as long as a frame, and starts anew with each.
+    """
+    policy = Policy.CUT_OFF if keep_pace or not core.grows else Policy.FEWER_PATTERNS
     try:
         plan = Planner(core, net.settings, net.state).plan(policy, deadline)
     except TooShort as error:
         raise TooShort("the first frame", error.clocks) from error
+    if not core.grows:
+        return prepare.rescheduled(net, plan.patterns, course)
     return replace(net, settings=plan.settings, state=plan.state)
 
 
@@ -79,9 +88,7 @@ def track(
             continue
         prepare.check_within(net, data, "lies outside the range of the frames; give a --range")
         plan = Planner(device.config, net.settings, net.state).plan(Policy.CUT_OFF, deadline)
-        points, _ = prepare.sampled(data, samples, device.samples, net.seed)
-        before, net = (
-            net.patterns,
-            driver.learn(net, points, plan.patterns, device, limits=plan.limits),
-        )
+        points, labels, _ = prepare.sampled(net, data, samples, device.samples)
+        before, net = net.patterns, net if net.config.grows else prepare.restarted(net)
+        net = driver.learn(net, points, plan.patterns, device, limits=plan.limits, labels=labels)
         yield Tracked(frame, data, net, net.patterns - before, device.cycles)

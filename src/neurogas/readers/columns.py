@@ -1,7 +1,7 @@
 """Which columns of a table or array are coordinates."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from neurogas.errors import InputError
 
@@ -19,37 +19,44 @@ def column_title(names: Sequence[str], index: int) -> str:
 
 
 def choose_columns(
-    names: Sequence[str], wanted: Sequence[str] | None
+    names: Sequence[str], wanted: Sequence[str] | None, taken: Collection[int] = ()
 ) -> tuple[list[int], dict[int, str]]:
-    """Return the columns to read, and for each one left out unasked, the reason."""
+    """Return the columns to read, and for each one left out unasked, the reason.
+
+    Those that are `taken` hold labels or weights.
+    """
     if wanted is None:
         left_out = {i: "a label or index" for i, name in enumerate(names) if is_label(name)}
         if names and not names[0] and any(names):
             left_out[0] = "an unnamed index"
-        kept = [i for i in range(len(names)) if i not in left_out]
+        kept = [i for i in range(len(names)) if i not in left_out and i not in taken]
+        left_out = {i: why for i, why in left_out.items() if i not in taken}
         # Columns called x, y and z come in that order, wherever the file has them.
         axes = [i for i in kept if names[i].casefold() in ("x", "y", "z")]
         places = dict(zip(axes, sorted(axes, key=lambda i: names[i].casefold()), strict=True))
         return [places.get(i, i) for i in kept], left_out
 
-    chosen = [_find(names, str(key).strip()) for key in wanted]
+    chosen = [find_column(names, str(key).strip()) for key in wanted]
     if not chosen:
         raise InputError("--columns names no column")
     for index in chosen:
+        if index in taken:
+            raise InputError(f"{column_title(names, index)} cannot also be one of --columns")
         if chosen.count(index) > 1:
             raise InputError(f"--columns names {column_title(names, index)} twice")
     return chosen, {}
 
 
-def left_out_notes(names: Sequence[str], left_out: dict[int, str]) -> list[str]:
+def left_out_notes(names: Sequence[str], left_out: dict[int, str], kept: int) -> list[str]:
     """Tell the user what was left out, and refuse if that is everything."""
     listed = ", ".join(f"{column_title(names, i)} ({why})" for i, why in sorted(left_out.items()))
-    if left_out and len(left_out) == len(names):
-        raise InputError(f"no column holds coordinates: {listed}; pick some with --columns")
+    if names and not kept:
+        cause = f": {listed}; pick some with --columns" if left_out else ""
+        raise InputError(f"no column holds coordinates{cause}")
     return [f"Left out {listed}; --columns chooses otherwise."] if left_out else []
 
 
-def _find(names: Sequence[str], key: str) -> int:
+def find_column(names: Sequence[str], key: str) -> int:
     matches = [i for i, name in enumerate(names) if key and name == key] or [
         i for i, name in enumerate(names) if key and name.casefold() == key.casefold()
     ]

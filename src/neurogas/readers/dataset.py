@@ -1,6 +1,6 @@
 """What every reader returns, and the checks that every input must pass."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -26,6 +26,11 @@ class Dataset:
     place_format: str = field(default="row {}", repr=False)
     places: NDArray[np.integer] | None = field(default=None, repr=False)
     """For each point, the numbers that fill `place_format`. None counts from 1."""
+    classes: tuple[Hashable, ...] = ()
+    labels: NDArray[np.intp] | None = field(default=None, repr=False)
+    """For each point, the position of its class in `classes`."""
+    weights: NDArray[np.float64] | None = field(default=None, repr=False)
+    """For each point, how often it is presented, compared with the others."""
 
     def locate(self, index: int) -> str:
         """Say where `points[index]` is in the user's file, as in "line 17"."""

@@ -27,7 +27,7 @@ class _Format:
 
 
 _FORMATS = (
-    _Format("a table", "table", ".csv .tsv .txt .xyz .dat", ("columns",)),
+    _Format("a table", "table", ".csv .tsv .txt .xyz .dat", ("columns", "label", "case_weights")),
     _Format("a NumPy array", "npy", ".npy", ("columns",)),
     _Format(
         IMAGE,
@@ -51,14 +51,17 @@ def load(
     columns: Sequence[str] | None = None,
     intrinsics: tuple[float, float, float, float] | None = None,
     depth_scale: float | None = None,
+    label: str | None = None,
+    case_weights: str | None = None,
 ) -> Dataset:
     """Read a file, or sample the built-in shape of that name.
 
-    `columns` picks from a table or array, by name or by number from 1. `intrinsics` (fx, fy, cx,
-    cy) and `depth_scale` describe a depth image. Bad input raises `InputError`, and so does an
-    option that does not apply to the input.
+    `columns` picks from a table or array, by name or by number from 1; so do `label` and
+    `case_weights` from a table. `intrinsics` (fx, fy, cx, cy) and `depth_scale` describe a depth
+    image. Bad input raises `InputError`, and so does an option that does not apply to the input.
     """
     given = {"columns": columns, "intrinsics": intrinsics, "depth_scale": depth_scale}
+    given |= {"label": label, "case_weights": case_weights}
     options = {name: value for name, value in given.items() if value is not None}
     source = os.fspath(source)
     with naming(source):

@@ -30,7 +30,7 @@ def read(path: Path, columns: Sequence[str] | None = None) -> Dataset:
         names, fields = [""] * array.shape[1], list(array.T)
 
     chosen, left_out = choose_columns(names, columns)
-    notes = left_out_notes(names, left_out)
+    notes = left_out_notes(names, left_out, len(chosen))
     check_size(len(array), len(chosen))
     points = np.empty((len(array), len(chosen)))
     for axis, index in enumerate(chosen):

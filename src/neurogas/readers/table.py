@@ -1,7 +1,8 @@
 """Read CSV, TSV, TXT and XYZ tables, a block of rows at a time."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
@@ -17,10 +18,11 @@ from neurogas.readers.cells import (
     parse_plain,
     resembles_number,
 )
-from neurogas.readers.columns import choose_columns, column_title, left_out_notes
+from neurogas.readers.columns import choose_columns, column_title, find_column, left_out_notes
 from neurogas.readers.dataset import Dataset, check_size, make_dataset
 from neurogas.readers.dialect import Row
 from neurogas.readers.files import open_text
+from neurogas.readers.labels import classes_of
 from neurogas.readers.layout import Layout, find_layout
 
 _BLOCK_ROWS = 512
@@ -60,14 +62,43 @@ class _Column:
             )
 
 
-def read(path: Path, columns: Sequence[str] | None = None) -> Dataset:
+class _Labels:
+    """Gathers a column of any text."""
+
+    numeric = False
+
+    def __init__(self) -> None:
+        self.cells: dict[str, int] = {}
+        self.blocks: list[NDArray[np.intp]] = []
+
+    def extend(self, lines: Sequence[int], cells: Sequence[str]) -> None:
+        known = self.cells
+        self.blocks.append(
+            np.array([known.setdefault(cell, len(known)) for cell in cells], np.intp)
+        )
+
+
+def read(
+    path: Path,
+    columns: Sequence[str] | None = None,
+    label: str | None = None,
+    case_weights: str | None = None,
+) -> Dataset:
     with open_text(path) as file:
         layout = find_layout(file)
-        chosen, left_out = choose_columns(layout.names, columns)
-        cells = ((line, row[i]) for line, row in _rows(file, layout) for i in chosen)
+        labelled, weighing = (
+            [] if key is None else [find_column(layout.names, key.strip())]
+            for key in (label, case_weights)
+        )
+        if labelled and labelled == weighing:
+            raise InputError("the labels and the weights cannot be one column")
+        chosen, left_out = choose_columns(layout.names, columns, labelled + weighing)
+        cells = ((line, row[i]) for line, row in _rows(file, layout) for i in chosen + weighing)
         mark = find_decimal_mark(cells, layout.dialect.separator)
         found = {i: _Column(column_title(layout.names, i), mark, bool(columns)) for i in chosen}
-        lines, last_row = _gather(_rows(file, layout), found)
+        weights = {i: _Column(column_title(layout.names, i), mark, True) for i in weighing}
+        labels = {i: _Labels() for i in labelled}
+        lines, last_row = _gather(_rows(file, layout), {**found, **weights, **labels})
 
     for index, column in found.items():
         if column.first_text or (column.blank and not columns):
@@ -78,15 +109,28 @@ def read(path: Path, columns: Sequence[str] | None = None) -> Dataset:
         axes = named if len(named) == 3 else kept[:3]
         left_out |= {i: "not x, y or z" for i in kept if i not in axes}
         kept = axes
-    notes = layout.notes + left_out_notes(layout.names, left_out)
-    if _SUMMARY.fullmatch(last_row[0].strip()):
+    notes = layout.notes + left_out_notes(layout.names, left_out, len(kept))
+    # A class may have such a name too, but then in other rows as well.
+    is_class = (
+        0 in labels and (np.concatenate(labels[0].blocks) == labels[0].cells[last_row[0]]).sum() > 1
+    )
+    if _SUMMARY.fullmatch(last_row[0].strip()) and not is_class:
         notes.append(f"Left out line {lines[-1]}, which sums up the others.")
         lines = lines[:-1]
 
     points = np.empty((len(lines), len(kept)))
     for axis, index in enumerate(kept):
         points[:, axis] = np.concatenate(found.pop(index).blocks)[: len(lines)]
-    return make_dataset(points, path.name, "line {}", lines, notes=notes)
+    data = make_dataset(points, path.name, "line {}", lines, notes=notes)
+    rows = np.flatnonzero(np.isfinite(points).all(axis=1)) if weights or labels else None
+    for column in weights.values():
+        data = replace(data, weights=np.concatenate(column.blocks)[rows])
+    for text in labels.values():
+        classes, codes = classes_of(
+            list(text.cells), np.concatenate(text.blocks)[rows], mark, data.locate
+        )
+        data = replace(data, classes=classes, labels=codes)
+    return data
 
 
 def _rows(file: TextIO, layout: Layout) -> Iterator[Row]:
@@ -105,7 +149,9 @@ def _rows(file: TextIO, layout: Layout) -> Iterator[Row]:
         yield line, cells
 
 
-def _gather(rows: Iterator[Row], found: dict[int, _Column]) -> tuple[NDArray[np.int32], list[str]]:
+def _gather(
+    rows: Iterator[Row], found: Mapping[int, _Column | _Labels]
+) -> tuple[NDArray[np.int32], list[str]]:
     """Feed the columns. Return each row's line number, and the cells of the last row."""
     numbers: list[NDArray[np.int32]] = []
     while block := list(islice(rows, _BLOCK_ROWS)):

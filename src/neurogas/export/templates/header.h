@@ -20,11 +20,11 @@ static inline @{name}_scale @{name}_scale_for(const double *low, const double *h
 {
     @{name}_scale scale = {{0}, 0};
     for (int axis = 0; axis < @{NAME}_DIMENSIONS; axis++) {
-        double step = (high[axis] - low[axis]) / ((1L << @{NAME}_INPUT_BITS) - 1);
+        double step = (high[axis] - low[axis])@stretched / ((1L << @{NAME}_INPUT_BITS) - 1);
         scale.step = step > scale.step ? step : scale.step;
     }
     for (int axis = 0; axis < @{NAME}_DIMENSIONS; axis++)
-        scale.low[axis] = low[axis] - scale.step / 2;
+        scale.low[axis] = low[axis] - scale.step@shrunk / 2;
     return scale;
 }
 
@@ -32,7 +32,7 @@ static inline @{name}_scale @{name}_scale_for(const double *low, const double *h
 static inline bool @{name}_to_fixed(const @{name}_scale *scale, const double *point, uint16_t *pattern)
 {
     for (int axis = 0; axis < @{NAME}_DIMENSIONS; axis++) {
-        double cells = (point[axis] - scale->low[axis]) / scale->step;
+        double cells = (point[axis] - scale->low[axis])@stretched / scale->step;
         if (!(cells >= 0 && cells < (1L << @{NAME}_INPUT_BITS)))
             return false;
         pattern[axis] = (uint16_t)cells;
@@ -43,7 +43,7 @@ static inline bool @{name}_to_fixed(const @{name}_scale *scale, const double *po
 /* A node's place on one axis, from its weight. */
 static inline double @{name}_from_fixed(const @{name}_scale *scale, int axis, uint32_t weight)
 {
-    return scale->low[axis] + (weight + 0.5) / (1L << @{NAME}_FRACTION_BITS) * scale->step;
+    return scale->low[axis] + (weight + 0.5) / (1L << @{NAME}_FRACTION_BITS) * scale->step@shrunk;
 }
 
 /* A winner's squared distance in the points' own units. */

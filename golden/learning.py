@@ -1,0 +1,211 @@
+"""One pattern, from its search to its moves, with lag. The algorithms differ only in the moves."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from neurogas.golden import adaptive, gcs, gng, scheduled
+from neurogas.golden.config import EPOCHS
+from neurogas.golden.growth import STOP_WHEN_FULL, begin_round, population
+from neurogas.golden.limits import Stop
+from neurogas.golden.net import (
+    DEAD,
+    ERROR,
+    FIRST,
+    GCS,
+    GNG_U,
+    INDEX_BITS,
+    LABELS,
+    LVQ,
+    NONE,
+    PATTERN,
+    PINS,
+    RESCALE,
+    SECOND,
+    UTILITY,
+    Net,
+    Scratch,
+    called,
+    cell_centre,
+    compiled,
+)
+
+#: What a pattern led to, as bits. The cycle model needs to know nothing else about it.
+LEARNT, SEEDED, INSERTED, RESCALED, FLUSHED, STOPPED = (1 << bit for bit in range(6))
+_FULL, _ERROR = map(int, Stop)
+
+
+@compiled
+def _search(net: Net, x: NDArray[np.int32], keys: NDArray[np.int64]) -> tuple[int, int]:
+    """Step 1: the two smallest of distance above index, so that ties go to the lower node."""
+    fraction_bits = net.scalars[0].fraction_bits
+    for node in range(len(keys)):
+        keys[node] = node if net.alive[node] else DEAD + node
+    for axis in range(len(net.weights)):
+        weights, at = net.weights[axis], x[axis]
+        if net.factors.shape[1]:
+            for node in range(len(keys)):
+                keys[node] += adaptive.deviation(net, axis, node, at) ** 2 << INDEX_BITS
+        else:
+            for node in range(len(keys)):
+                difference = np.int32(at - (weights[node] >> fraction_bits))
+                keys[node] += difference * difference << INDEX_BITS
+    first = second = 2 * DEAD
+    for node in range(len(keys)):
+        first = min(first, keys[node])
+    for node in range(len(keys)):
+        second = min(second, 2 * DEAD if keys[node] == first else keys[node])
+    return first, second
+
+
+@compiled
+def _apply(net: Net, keep: int) -> None:
+    """Apply the oldest searched patterns until only `keep` wait."""
+    s = net.scalars[0]
+    while s.pending > keep:
+        entry = net.queue[s.oldest]
+        if entry[FIRST] != NONE:
+            if not s.grows:
+                scheduled.adapt(net, s.oldest)
+            elif s.algorithm == GCS:
+                gcs.adapt(net, entry)
+            else:
+                gng.adapt(net, entry)
+        if entry[RESCALE]:
+            for tally in range(len(net.tallies)):
+                for node in range(len(net.alive)):
+                    net.tallies[tally, node] >>= EPOCHS
+            s.rescaled += 1
+        s.oldest = (s.oldest + 1) & len(net.queue) - 1
+        s.pending -= 1
+
+
+@called
+def barrier(net: Net) -> None:
+    _apply(net, np.int64(0))
+
+
+@called
+def _grow(net: Net) -> None:
+    """One round of insertions, after each of which a full net or a small error may stop the run."""
+    s = net.scalars[0]
+    for _ in range(begin_round(s)):
+        useless = NONE
+        if s.algorithm == GCS:
+            useless = gcs.insert(net)
+        else:
+            if s.algorithm == GNG_U:
+                gng.remove_useless(net)
+            gng.insert(net)
+        if s.rules & STOP_WHEN_FULL and population(net) == s.node_limit:
+            s.stopped |= _FULL
+        if s.algorithm == GCS:
+            gcs.remove(net, NONE if s.stopped & _FULL else useless)
+    s.stopped |= _ERROR if s.excess < 0 else 0
+    s.stopped_early += s.stopped != 0
+    s.excess = 0
+
+
+@compiled
+def seeds_left(net: Net) -> bool:
+    s = net.scalars[0]
+    return bool(s.seeded < min(s.seeds, s.node_limit))
+
+
+@compiled
+def _seed(net: Net, x: NDArray[np.int32]) -> None:
+    s = net.scalars[0]
+    # The stopwatch's stand-in has fewer nodes than seeds.
+    node = min(s.seeded, len(net.alive) - 1)
+    for axis in range(len(net.weights)):
+        net.weights[axis, node] = cell_centre(x[axis], s.fraction_bits)
+    for axis in range(net.factors.shape[1]):
+        net.factors[0, axis, node] = net.factors[1, axis, node] = 0
+    net.tags[LABELS, node], net.tags[PINS, node] = x[-1] if s.algorithm == LVQ else 0, 0
+    net.alive[node] = True
+    if s.algorithm == GCS:
+        gcs.join_seed(net, node)
+    s.highest_used = max(s.highest_used, node)
+    s.seeded += 1
+
+
+@compiled
+def _weigh(net: Net, entry: NDArray[np.int64], distance: int, margin: int) -> int:
+    """Step 8: doubling the weight of new error is the same as halving the old."""
+    s = net.scalars[0]
+    entry[ERROR] = distance << s.epoch
+    entry[UTILITY] = (gcs.WIN if s.algorithm == GCS else margin) << s.epoch
+    s.excess += distance - s.error_target if s.rounds and entry[FIRST] != NONE else 0
+    s.until_halving -= 1
+    if s.until_halving == 0:
+        s.until_halving = s.half_life
+        s.epoch = (s.epoch + 1) % EPOCHS
+        entry[RESCALE] = s.epoch == 0
+    return RESCALED if entry[RESCALE] else 0
+
+
+@compiled
+def _learn(net: Net, x: NDArray[np.int32], first: int, second: int, keys: NDArray[np.int64]) -> int:
+    s, events = net.scalars[0], LEARNT
+    place = (s.oldest + s.pending) & len(net.queue) - 1
+    entry, distance = net.queue[place], first >> INDEX_BITS
+    entry[FIRST] = first % 2**INDEX_BITS if second < DEAD else NONE
+    entry[SECOND], entry[RESCALE] = second % 2**INDEX_BITS, 0
+    for column in range(len(x)):
+        entry[PATTERN + column] = x[column]
+    if s.grows:
+        events |= _weigh(net, entry, distance, (second >> INDEX_BITS) - distance)
+    else:
+        scheduled.prepare(net, place, keys)
+    s.pending += 1
+    _apply(net, s.lag)
+
+    s.until_insertion -= s.grows
+    if s.grows and s.until_insertion == 0:
+        s.until_insertion = s.insert_every
+        if s.rounds:
+            barrier(net)
+            _grow(net)
+            events |= INSERTED | STOPPED if s.stopped else INSERTED
+    return events
+
+
+@called
+def present(net: Net, x: NDArray[np.int32], flush: bool, scratch: Scratch) -> int:
+    """Search and learn one pattern. Returns its events, and leaves its winners in `scratch`."""
+    s, winners = net.scalars[0], scratch.winners
+    first, second = _search(net, x, scratch.keys)
+    winners[0] = winners[1] = winners[2] = winners[3] = 0
+    if second < DEAD:
+        s1, s2 = first % 2**INDEX_BITS, second % 2**INDEX_BITS
+        distance = first >> INDEX_BITS
+        winners[0], winners[1], winners[2], winners[3] = 1, s1, s2, distance
+        edge = (min(s1, s2) << INDEX_BITS) + max(s1, s2)
+        s.tie += distance == second >> INDEX_BITS
+        s.same_edge_twice += edge == s.last_edge
+        s.last_node_won += s1 == len(net.alive) - 1
+        s.last_edge = edge
+    events = 0
+    if s.learning and seeds_left(net):
+        _seed(net, x)
+        events = SEEDED
+    elif s.learning:
+        events = _learn(net, x, first, second, scratch.keys)
+    if flush:
+        barrier(net)
+    return events | FLUSHED if flush else events
+
+
+@compiled
+def present_all(
+    net: Net,
+    patterns: NDArray[np.int32],
+    flush: bool,
+    scratch: Scratch,
+    winners: NDArray[np.int64],
+    events: NDArray[np.uint8],
+) -> None:
+    """Outside time. Fills a row of `winners` and one of `events` for each; the last has `flush`."""
+    for t in range(len(patterns)):
+        events[t] = present(net, patterns[t], flush and t == len(patterns) - 1, scratch)
+        for field in range(len(scratch.winners)):
+            winners[t, field] = scratch.winners[field]

@@ -1,0 +1,176 @@
+"""The practical controls: what the data means, and where a net of fixed size starts."""
+
+import heapq
+import math
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from neurogas.errors import InputError
+from neurogas.golden import Config
+from neurogas.golden.config import SHIFT_BITS, require
+from neurogas.golden.device import Node, plain_node
+from neurogas.golden.draw import draw, first_state
+from neurogas.golden.net import cell_centre
+from neurogas.host.scale import LARGEST_FACTOR, Floats, Scale
+from neurogas.readers import Dataset
+
+Rows = NDArray[np.intp]
+HELD = 2**SHIFT_BITS - 1
+#: Weights that are not small whole numbers become this many copies of a row, on average.
+_COPIES, _LEAST_COPIES, _MOST_COPIES = 16, 2**16, 2**23
+#: The draws for each first node, among which the distinct ones are taken.
+_CANDIDATES = 16
+
+
+@dataclass(frozen=True)
+class Controls:
+    #: Divide each column by its standard deviation.
+    standardise: bool = False
+    #: Then multiply it by this.
+    scales: Sequence[float] | None = None
+    unit_length: bool = False
+    #: By node: where it starts, and the share of the rate that it gets.
+    places: Mapping[int, Sequence[float]] = field(default_factory=dict)
+    pins: Mapping[int, float] = field(default_factory=dict)
+
+    @property
+    def maps_data(self) -> bool:
+        return self.standardise or self.unit_length or self.scales is not None
+
+
+def at_unit_length(data: Dataset) -> Dataset:
+    largest = np.abs(data.points).max(axis=1, keepdims=True)
+    if not largest.all():
+        where = data.locate(int(largest.argmin()))
+        raise InputError(f"{data.name}: {where} is all zeros, so it has no unit length")
+    points = data.points / largest
+    # Unlike `sum`, `cumsum` adds in the same order on every machine.
+    return replace(
+        data, image_size=None, points=points / np.sqrt(np.cumsum(points * points, axis=1)[:, -1:])
+    )
+
+
+def factors(points: Floats, controls: Controls) -> tuple[float, ...] | None:
+    """What each axis is multiplied by. The largest is 1."""
+    if not controls.standardise and controls.scales is None:
+        return None
+    chosen = (
+        np.ones(points.shape[1]) if controls.scales is None else np.array(controls.scales, float)
+    )
+    if chosen.shape != points.shape[1:] or not (np.isfinite(chosen) & (chosen > 0)).all():
+        raise InputError(
+            f"the scales must be {points.shape[1]} numbers above 0, one for each column"
+        )
+    chosen /= chosen.max()
+    if controls.standardise:
+        deviations = np.array([_deviation(column) for column in points.T])
+        least = deviations[deviations > 0].min(initial=math.inf)
+        chosen *= np.divide(least, deviations, out=np.ones_like(chosen), where=deviations > 0)
+    if not chosen.min() * LARGEST_FACTOR > chosen.max():
+        raise InputError(f"the columns' scales differ by more than {LARGEST_FACTOR:g} times")
+    return tuple((chosen / chosen.max()).tolist())
+
+
+def _deviation(column: Floats) -> float:
+    span = float(np.ptp(column))
+    shares = (column - column[0]) / (span or 1)
+    shares -= np.cumsum(shares)[-1] / len(shares)
+    return span * math.sqrt(np.cumsum(shares * shares)[-1] / len(shares))
+
+
+def weighted_rows(data: Dataset) -> Rows | None:
+    """Each row's number, as often as its weight says. `None` where all weigh the same."""
+    if data.weights is None:
+        return None
+    weights = data.weights
+    if not (good := np.isfinite(weights) & (weights >= 0)).all():
+        raise InputError(
+            f"{data.name}: {data.locate(int(good.argmin()))} needs a weight of 0 or more"
+        )
+    if not weights.any():
+        raise InputError(f"{data.name}: every weight is zero")
+    copies = max(min(_COPIES * len(weights), _MOST_COPIES), _LEAST_COPIES, 2 * len(weights))
+    if (weights % 1).any() or weights.max() > copies or weights.sum() > copies:
+        sums = np.cumsum(weights / weights.max())
+        weights = np.diff(np.rint(sums * (copies / sums[-1])), prepend=0)
+    counts = weights.astype(np.int64)
+    return np.repeat(np.arange(len(counts)), counts // np.gcd.reduce(counts))
+
+
+def class_numbers(data: Dataset, classes: Sequence[Hashable]) -> Rows:
+    """For each point, the position of its label in `classes`."""
+    if data.labels is None:
+        raise InputError("lvq learns from labels: give a table, and name their column with --label")
+    known = {label: number for number, label in enumerate(classes)}
+    numbers = np.array([known.get(label, -1) for label in data.classes], np.intp)[data.labels]
+    if numbers.min() < 0:
+        row = int(numbers.argmin())
+        label = data.classes[data.labels[row]]
+        raise InputError(
+            f"{data.name}: {data.locate(row)} has the class {label!r}, which the net lacks"
+        )
+    return numbers
+
+
+def first_nodes(
+    data: Dataset, config: Config, scale: Scale, seed: int, places: Mapping[int, Sequence[float]]
+) -> list[Node]:
+    """On distinct patterns, so that none is dead. Every class gets at least one."""
+    rows = weighted_rows(data)
+    rows = np.arange(len(data.points)) if rows is None else rows
+    labels = (
+        class_numbers(data, data.classes)[rows]
+        if config.has_labels
+        else np.zeros(len(rows), np.intp)
+    )
+    if len(data.classes) > config.nodes:
+        raise InputError(
+            f"{data.name} has {len(data.classes):,} classes, so lvq needs at least as many nodes, "
+            f"not {config.nodes:,}"
+        )
+    sizes = np.bincount(labels)
+    members = np.split(rows[np.argsort(labels, kind="stable")], np.cumsum(sizes)[:-1])
+    state, nodes = first_state(-2 - 2**53 - seed), list[Node]()
+    for label, count in _shares(sizes, config.nodes).items():
+        drawn = np.empty(_CANDIDATES * count, np.int64)
+        state = draw(state, len(members[label]), drawn)
+        patterns = scale.patterns(data.points[members[label][drawn]], config.input_bits)
+        distinct = patterns[np.sort(np.unique(patterns, axis=0, return_index=True)[1])]
+        for x in distinct[np.arange(count) % len(distinct)].tolist():
+            weights = (cell_centre.py_func(value, config.fraction_bits) for value in x)
+            nodes.append(plain_node(config, len(nodes), weights, label=label))
+    for node, place in places.items():
+        nodes[node] = nodes[node]._replace(weights=scale.weights(np.array([place]), config)[0])
+    return nodes
+
+
+def _shares(sizes: Rows, nodes: int) -> dict[int, int]:
+    """One for each class, and then always one more for that with the most rows to a node."""
+    shares = {label: 1 for label, size in enumerate(sizes) if size}
+    crowded = sorted((-float(sizes[label]), label) for label in shares)
+    for _ in range(nodes - len(shares)):
+        label = crowded[0][1]
+        shares[label] += 1
+        heapq.heapreplace(crowded, (-sizes[label] / shares[label], label))
+    return shares
+
+
+def check_places(config: Config, places: Mapping[int, Sequence[float]]) -> None:
+    for node, place in places.items():
+        require("a placed node", node, 0, config.nodes - 1)
+        if len(place) != config.dimensions or not np.isfinite(place).all():
+            raise InputError(f"the place of node {node} must be {config.dimensions} finite numbers")
+
+
+def pinned(nodes: Sequence[Node], pins: Mapping[int, float]) -> tuple[Node, ...]:
+    """A share of the rate is rounded to a power of two."""
+    shifts = {}
+    for node, share in pins.items():
+        require("a pinned node", node, 0, len(nodes) - 1)
+        if not 0 <= share <= 1:
+            raise InputError(f"node {node}'s share of the rate must be from 0 to 1, not {share:g}")
+        shifts[node] = min(HELD, round(-math.log2(share))) if share else HELD
+    return tuple(node._replace(pin=shifts.get(node.slot, node.pin)) for node in nodes)
