@@ -34,21 +34,25 @@ LEARNT, SEEDED, INSERTED, RESCALED, FLUSHED, STOPPED = (1 << bit for bit in rang
 _FULL, _ERROR = map(int, Stop)
 
 
+# A part of `Net` that is `None` is left out only where it is an argument.
+Part = bool | None
+
+
 @compiled
-def _search(net: Net, x: NDArray[np.int32], keys: NDArray[np.int64]) -> tuple[int, int]:
+def _search(
+    net: Net, x: NDArray[np.int32], keys: NDArray[np.int64], is_adaptive: Part
+) -> tuple[int, int]:
     """Step 1: the two smallest of distance above index, so that ties go to the lower node."""
     fraction_bits = net.scalars[0].fraction_bits
     for node in range(len(keys)):
         keys[node] = node if net.alive[node] else DEAD + node
     for axis in range(len(net.weights)):
         weights, at = net.weights[axis], x[axis]
-        if net.factors.shape[1]:
-            for node in range(len(keys)):
-                keys[node] += adaptive.deviation(net, axis, node, at) ** 2 << INDEX_BITS
-        else:
-            for node in range(len(keys)):
-                difference = np.int32(at - (weights[node] >> fraction_bits))
-                keys[node] += difference * difference << INDEX_BITS
+        for node in range(len(keys)):
+            difference = np.int32(at - (weights[node] >> fraction_bits))
+            if is_adaptive is not None:
+                difference = np.int32(adaptive.deviation(net, axis, node, at))
+            keys[node] += difference * difference << INDEX_BITS
     first = second = 2 * DEAD
     for node in range(len(keys)):
         first = min(first, keys[node])
@@ -58,18 +62,32 @@ def _search(net: Net, x: NDArray[np.int32], keys: NDArray[np.int64]) -> tuple[in
 
 
 @compiled
+def _adapt(
+    net: Net,
+    entry: NDArray[np.int64],
+    is_gng: Part,
+    is_gcs: Part,
+    is_scheduled: Part,
+    is_adaptive: Part,
+) -> None:
+    if is_gng is not None:
+        gng.adapt(net, entry)
+    if is_gcs is not None:
+        gcs.adapt(net, entry)
+    if is_adaptive is not None:
+        adaptive.learn(net, entry[FIRST], entry[PATTERN:])
+    if is_scheduled is not None:
+        scheduled.adapt(net, net.scalars[0].oldest)
+
+
+@compiled
 def _apply(net: Net, keep: int) -> None:
     """Apply the oldest searched patterns until only `keep` wait."""
     s = net.scalars[0]
     while s.pending > keep:
         entry = net.queue[s.oldest]
         if entry[FIRST] != NONE:
-            if not s.grows:
-                scheduled.adapt(net, s.oldest)
-            elif s.algorithm == GCS:
-                gcs.adapt(net, entry)
-            else:
-                gng.adapt(net, entry)
+            _adapt(net, entry, net.gng, net.gcs, net.scheduled, net.adaptive)
         if entry[RESCALE]:
             for tally in range(len(net.tallies)):
                 for node in range(len(net.alive)):
@@ -85,20 +103,20 @@ def barrier(net: Net) -> None:
 
 
 @called
-def _grow(net: Net) -> None:
+def _grow(net: Net, is_gng: Part, is_gcs: Part) -> None:
     """One round of insertions, after each of which a full net or a small error may stop the run."""
     s = net.scalars[0]
     for _ in range(begin_round(s)):
         useless = NONE
-        if s.algorithm == GCS:
+        if is_gcs is not None:
             useless = gcs.insert(net)
-        else:
+        if is_gng is not None:
             if s.algorithm == GNG_U:
                 gng.remove_useless(net)
             gng.insert(net)
         if s.rules & STOP_WHEN_FULL and population(net) == s.node_limit:
             s.stopped |= _FULL
-        if s.algorithm == GCS:
+        if is_gcs is not None:
             gcs.remove(net, NONE if s.stopped & _FULL else useless)
     s.stopped |= _ERROR if s.excess < 0 else 0
     s.stopped_early += s.stopped != 0
@@ -112,7 +130,7 @@ def seeds_left(net: Net) -> bool:
 
 
 @compiled
-def _seed(net: Net, x: NDArray[np.int32]) -> None:
+def _seed(net: Net, x: NDArray[np.int32], is_gcs: Part) -> None:
     s = net.scalars[0]
     # The stopwatch's stand-in has fewer nodes than seeds.
     node = min(s.seeded, len(net.alive) - 1)
@@ -122,7 +140,7 @@ def _seed(net: Net, x: NDArray[np.int32]) -> None:
         net.factors[0, axis, node] = net.factors[1, axis, node] = 0
     net.tags[LABELS, node], net.tags[PINS, node] = x[-1] if s.algorithm == LVQ else 0, 0
     net.alive[node] = True
-    if s.algorithm == GCS:
+    if is_gcs is not None:
         gcs.join_seed(net, node)
     s.highest_used = max(s.highest_used, node)
     s.seeded += 1
@@ -144,7 +162,14 @@ def _weigh(net: Net, entry: NDArray[np.int64], distance: int, margin: int) -> in
 
 
 @compiled
-def _learn(net: Net, x: NDArray[np.int32], first: int, second: int, keys: NDArray[np.int64]) -> int:
+def _learn(
+    net: Net,
+    x: NDArray[np.int32],
+    first: int,
+    second: int,
+    keys: NDArray[np.int64],
+    is_scheduled: Part,
+) -> int:
     s, events = net.scalars[0], LEARNT
     place = (s.oldest + s.pending) & len(net.queue) - 1
     entry, distance = net.queue[place], first >> INDEX_BITS
@@ -154,7 +179,7 @@ def _learn(net: Net, x: NDArray[np.int32], first: int, second: int, keys: NDArra
         entry[PATTERN + column] = x[column]
     if s.grows:
         events |= _weigh(net, entry, distance, (second >> INDEX_BITS) - distance)
-    else:
+    if is_scheduled is not None:
         scheduled.prepare(net, place, keys)
     s.pending += 1
     _apply(net, s.lag)
@@ -164,7 +189,7 @@ def _learn(net: Net, x: NDArray[np.int32], first: int, second: int, keys: NDArra
         s.until_insertion = s.insert_every
         if s.rounds:
             barrier(net)
-            _grow(net)
+            _grow(net, net.gng, net.gcs)
             events |= INSERTED | STOPPED if s.stopped else INSERTED
     return events
 
@@ -173,7 +198,7 @@ def _learn(net: Net, x: NDArray[np.int32], first: int, second: int, keys: NDArra
 def present(net: Net, x: NDArray[np.int32], flush: bool, scratch: Scratch) -> int:
     """Search and learn one pattern. Returns its events, and leaves its winners in `scratch`."""
     s, winners = net.scalars[0], scratch.winners
-    first, second = _search(net, x, scratch.keys)
+    first, second = _search(net, x, scratch.keys, net.adaptive)
     winners[0] = winners[1] = winners[2] = winners[3] = 0
     if second < DEAD:
         s1, s2 = first % 2**INDEX_BITS, second % 2**INDEX_BITS
@@ -186,10 +211,10 @@ def present(net: Net, x: NDArray[np.int32], flush: bool, scratch: Scratch) -> in
         s.last_edge = edge
     events = 0
     if s.learning and seeds_left(net):
-        _seed(net, x)
+        _seed(net, x, net.gcs)
         events = SEEDED
     elif s.learning:
-        events = _learn(net, x, first, second, scratch.keys)
+        events = _learn(net, x, first, second, scratch.keys, net.scheduled)
     if flush:
         barrier(net)
     return events | FLUSHED if flush else events

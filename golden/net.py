@@ -77,6 +77,11 @@ class Net(NamedTuple):
     #: Those of `ramps`.
     levels: NDArray[np.int32]
     exponents: NDArray[np.int32]
+    #: `None` for the parts that it lacks. Numba sees that in its type, and does not compile them.
+    gng: bool | None
+    gcs: bool | None
+    scheduled: bool | None
+    adaptive: bool | None
 
 
 class Scratch(NamedTuple):
@@ -104,6 +109,7 @@ def empty_net(config: Config) -> Net:
     if config.has_grid:
         tags[COLUMNS:] = np.transpose([grid.place(node) for node in range(nodes)])
         scalars["staggered"], scalars["column_bits"] = grid.staggered, (grid.width - 1).bit_length()
+    parts = config.grows and config.ages, config.has_simplices, not config.grows, config.adaptive
     return Net(
         scalars,
         np.zeros((axes, nodes), np.int32),
@@ -119,6 +125,7 @@ def empty_net(config: Config) -> Net:
         np.zeros((config.simplices_per_node * nodes, config.corners), np.int32),
         np.array(ramps.levels(config), np.int32),
         np.array(ramps.exponents(config), np.int32),
+        *(part or None for part in parts),
     )
 
 

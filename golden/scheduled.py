@@ -6,7 +6,6 @@ Each gives every node an exponent. Added to the schedule's rate, that is the nod
 import numpy as np
 from numpy.typing import NDArray
 
-from neurogas.golden import adaptive
 from neurogas.golden.config import SHIFT_BITS
 from neurogas.golden.net import (
     COLUMNS,
@@ -142,8 +141,6 @@ def adapt(net: Net, place: int) -> None:
     s, entry = net.scalars[0], net.queue[place]
     winner = entry[FIRST]
     s.node_pinned += net.tags[PINS, winner] != 0
-    if net.factors.shape[1]:
-        adaptive.learn(net, winner, entry[PATTERN:])
     if s.algorithm in (NG, SOM):
         _move_all(net, entry, net.rows[place])
     else:

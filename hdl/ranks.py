@@ -18,13 +18,15 @@ def rank_levels(block: Block, keys: Sequence[Value]) -> list[Value]:
     config, pipeline, fold = block.config, block.pipeline, block.config.fold
     depth = broadcast_depth(config.capacity)
     offset = pipeline.distances + fold + depth + 1
-    standing, passing = [], []
+    takes = block.broadcast(block.slots.first(offset - 1 - depth), config.capacity, "takes", 2)
+    standing: list[Value] = []
+    passing = []
     for lane, key in enumerate(keys):
         delayed = [block.reg(key, f"key_{lane}")]
         while len(delayed) < fold + max(1, depth):
             delayed.append(block.reg(delayed[-1], f"key_{lane}"))
-        in_order = reversed(delayed[depth : depth + fold])
-        standing += [block.capture(tap, offset - 1, f"standing_{lane}") for tap in in_order]
+        for tap in reversed(delayed[depth : depth + fold]):
+            standing.append(block.reg(tap, f"standing_{lane}", enable=takes[len(standing)]))
         passing.append(delayed[fold])
 
     step = block.slots.step(offset - 1)
