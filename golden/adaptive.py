@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from neurogas.golden.config import STRETCH_BITS
-from neurogas.golden.net import DEVIATIONS, LOGARITHMS, Net, compiled
+from neurogas.golden.net import DEVIATIONS, LOGARITHMS, Net, compiled, inner
 from neurogas.golden.registers import DEVIATION_BITS, FACTOR_BITS
 
 #: The bits of a logarithm below its point, and how many of those a product uses.
@@ -37,13 +37,13 @@ def stretched(length: int, logarithm: int) -> int:
     return length * mantissa << octave >> MANTISSA_BITS + STRETCH_BITS
 
 
-@compiled
+@inner
 def deviation(net: Net, axis: int, node: int, x: int) -> int:
     length = abs(x - (net.weights[axis, node] >> net.scalars[0].fraction_bits))
     return stretched(length, net.factors[LOGARITHMS, axis, node])
 
 
-@compiled
+@inner
 def _scaled(net: Net, axis: int, node: int, x: int) -> int:
     """As wide as a mean deviation."""
     return (
@@ -51,12 +51,12 @@ def _scaled(net: Net, axis: int, node: int, x: int) -> int:
     )
 
 
-@compiled
+@inner
 def _direction(net: Net, axis: int, node: int, x: int, total: int) -> int:
     return np.sign(total - len(net.weights) * _scaled(net, axis, node, x))
 
 
-@compiled
+@inner
 def learn(net: Net, winner: int, x: NDArray[np.int64]) -> None:
     """Before it moves. No factor changes if that would take one out of its range."""
     s, axes, total, directions = net.scalars[0], len(net.weights), 0, 0

@@ -12,13 +12,22 @@ from neurogas.golden.growth import (
     share_q,
     survey,
 )
-from neurogas.golden.net import FIRST, NONE, PATTERN, UTILITIES, Net, called, compiled, join, wipe
+from neurogas.golden.net import (
+    FIRST,
+    NONE,
+    PATTERN,
+    UTILITIES,
+    Net,
+    inner,
+    join,
+    wipe,
+)
 
 #: What a win adds to a node's utility. It is large, so that decay rounds little of it away.
 WIN = 2**7
 
 
-@compiled
+@inner
 def adapt(net: Net, entry: NDArray[np.int64]) -> None:
     reward(net, entry)
     for position in range(net.used[entry[FIRST]]):
@@ -27,7 +36,7 @@ def adapt(net: Net, entry: NDArray[np.int64]) -> None:
             move(net, neighbour, entry[PATTERN:], net.scalars[0].neighbour_shift)
 
 
-@compiled
+@inner
 def join_seed(net: Net, node: int) -> None:
     """The last seed makes the first simplex."""
     for earlier in range(node):
@@ -38,7 +47,7 @@ def join_seed(net: Net, node: int) -> None:
         net.scalars[0].simplices = 1
 
 
-@compiled
+@inner
 def _holds(net: Net, simplex: int, node: int) -> bool:
     found = False
     for corner in net.corners[simplex]:
@@ -46,14 +55,14 @@ def _holds(net: Net, simplex: int, node: int) -> bool:
     return found
 
 
-@compiled
+@inner
 def _copy(net: Net, simplex: int, to: int, old: int, new: int) -> None:
     for corner in range(net.corners.shape[1]):
         node = net.corners[simplex, corner]
         net.corners[to, corner] = new if node == old else node
 
 
-@compiled
+@inner
 def _farthest(net: Net, q: int) -> int:
     """Of its neighbours, by the bits that the search uses."""
     f, longest, low = NONE, -1, net.scalars[0].fraction_bits
@@ -68,7 +77,7 @@ def _farthest(net: Net, q: int) -> int:
     return f
 
 
-@compiled
+@inner
 def _split(net: Net, q: int, r: int) -> None:
     s, f = net.scalars[0], _farthest(net, q)
     count, room = s.simplices, len(net.corners) // len(net.alive) * (population(net) + 1)
@@ -89,7 +98,7 @@ def _split(net: Net, q: int, r: int) -> None:
     place_between(net, q, f, r)
 
 
-@called
+@inner
 def insert(net: Net) -> int:
     """Split the longest edge of the node with the largest error.
 
@@ -108,7 +117,7 @@ def insert(net: Net) -> int:
     return useless
 
 
-@called
+@inner
 def remove(net: Net, useless: int) -> None:
     """Drop its simplices, if any. Then keep just the edges and nodes that some simplex has."""
     s, kept = net.scalars[0], 0

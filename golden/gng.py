@@ -23,16 +23,16 @@ from neurogas.golden.net import (
     SECOND,
     Net,
     age_edge,
-    compiled,
     cut,
     has_edge,
+    inner,
     join,
     position_of,
     wipe,
 )
 
 
-@compiled
+@inner
 def adapt(net: Net, entry: NDArray[np.int64]) -> None:
     """Steps 2 to 6."""
     s, s1, s2, x = net.scalars[0], entry[FIRST], entry[SECOND], entry[PATTERN:]
@@ -53,7 +53,7 @@ def adapt(net: Net, entry: NDArray[np.int64]) -> None:
             s.node_deleted += not net.alive[neighbour]
 
 
-@compiled
+@inner
 def remove_useless(net: Net) -> None:
     """GNG-U's start of step 7. Nodes left alone go in order, until two remain."""
     s, (q, u, _) = net.scalars[0], survey(net)
@@ -72,7 +72,7 @@ def remove_useless(net: Net) -> None:
                 s.node_orphaned += 1
 
 
-@compiled
+@inner
 def insert(net: Net) -> None:
     """Step 7, with α = 1/2."""
     s, (q, _, r), f = net.scalars[0], survey(net), NONE

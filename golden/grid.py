@@ -31,13 +31,13 @@ class Grid(NamedTuple):
         across = min(across, self.width - across) if self.kind == "ring" else across
         return across**2 + down**2
 
-    def edges(self) -> list[tuple[int, int]]:
-        """The pairs of neighbours, the lower node first."""
+    def edges(self, diagonals: bool = False) -> list[tuple[int, int]]:
+        """The pairs of neighbours, the lower node first. Only a rectangle has `diagonals`."""
         nodes, width = self.width * self.height, self.width
 
         def adjacent(a: int, b: int) -> bool:
             (ax, ay), (bx, by) = self.place(a), self.place(b)
-            return self.squared_distance(abs(ax - bx) >> self.staggered, by - ay) == 1
+            return self.squared_distance(abs(ax - bx) >> self.staggered, by - ay) <= 1 + diagonals
 
         steps = sorted({1, width - 1, width, width + 1} - {0})
         pairs = ((a, a + step) for a in range(nodes) for step in steps)

@@ -16,6 +16,7 @@ from neurogas.golden.net import (
     Net,
     cell_centre,
     compiled,
+    inner,
     midpoint,
     moved,
 )
@@ -23,14 +24,14 @@ from neurogas.golden.net import (
 KEEP_NODES, SETTLE, STOP_WHEN_FULL = map(int, Rule)
 
 
-@compiled
+@inner
 def add(net: Net, tally: int, node: int, amount: int) -> None:
     s = net.scalars[0]
     s.error_saturated += net.tallies[tally, node] + amount > s.max_error
     net.tallies[tally, node] = min(net.tallies[tally, node] + amount, s.max_error)
 
 
-@compiled
+@inner
 def move(net: Net, node: int, x: NDArray[np.int64], shift: int) -> None:
     s = net.scalars[0]
     for axis in range(len(x)):
@@ -40,7 +41,7 @@ def move(net: Net, node: int, x: NDArray[np.int64], shift: int) -> None:
     net.alive[node] = True
 
 
-@compiled
+@inner
 def reward(net: Net, entry: NDArray[np.int64]) -> None:
     """The winner collects its error, and moves."""
     for tally in range(len(net.tallies)):
@@ -48,7 +49,7 @@ def reward(net: Net, entry: NDArray[np.int64]) -> None:
     move(net, entry[FIRST], entry[PATTERN:], net.scalars[0].winner_shift)
 
 
-@compiled
+@inner
 def worse(net: Net, node: int, worst: int) -> bool:
     if worst == NONE:
         return True
@@ -56,7 +57,7 @@ def worse(net: Net, node: int, worst: int) -> bool:
     return node < worst if errors[node] == errors[worst] else bool(errors[node] > errors[worst])
 
 
-@compiled
+@inner
 def population(net: Net) -> int:
     living = 0
     for node in range(min(net.scalars[0].node_limit, len(net.alive))):
@@ -64,7 +65,7 @@ def population(net: Net) -> int:
     return living
 
 
-@compiled
+@inner
 def survey(net: Net) -> tuple[int, int, int]:
     """The node with the largest error, the first with the least utility, and the first free."""
     q = u = r = NONE
@@ -78,7 +79,7 @@ def survey(net: Net) -> tuple[int, int, int]:
     return q, u, r
 
 
-@compiled
+@inner
 def is_useless(net: Net, u: int, rival: int) -> bool:
     """Whether `rival` is above k times the utility. The product could overflow."""
     s = net.scalars[0]
@@ -87,14 +88,14 @@ def is_useless(net: Net, u: int, rival: int) -> bool:
     )
 
 
-@compiled
+@inner
 def share_q(net: Net, q: int, r: int) -> None:
     for tally in range(len(net.tallies)):
         net.tallies[tally, r] = net.tallies[tally, q] >> 2
         net.tallies[tally, q] >>= 1
 
 
-@compiled
+@inner
 def place_between(net: Net, q: int, f: int, r: int) -> None:
     """With `share_q`, it halves the errors of q and f, and gives r their mean."""
     s = net.scalars[0]

@@ -27,6 +27,7 @@ from neurogas.golden.net import (
     called,
     cell_centre,
     compiled,
+    inner,
 )
 
 #: What a pattern led to, as bits. The cycle model needs to know nothing else about it.
@@ -38,7 +39,7 @@ _FULL, _ERROR = map(int, Stop)
 Part = bool | None
 
 
-@compiled
+@inner
 def _search(
     net: Net, x: NDArray[np.int32], keys: NDArray[np.int64], is_adaptive: Part
 ) -> tuple[int, int]:
@@ -61,7 +62,7 @@ def _search(
     return first, second
 
 
-@compiled
+@inner
 def _adapt(
     net: Net,
     entry: NDArray[np.int64],
@@ -80,7 +81,7 @@ def _adapt(
         scheduled.adapt(net, net.scalars[0].oldest)
 
 
-@compiled
+@inner
 def _apply(net: Net, keep: int) -> None:
     """Apply the oldest searched patterns until only `keep` wait."""
     s = net.scalars[0]
@@ -123,13 +124,13 @@ def _grow(net: Net, is_gng: Part, is_gcs: Part) -> None:
     s.excess = 0
 
 
-@compiled
+@inner
 def seeds_left(net: Net) -> bool:
     s = net.scalars[0]
     return bool(s.seeded < min(s.seeds, s.node_limit))
 
 
-@compiled
+@inner
 def _seed(net: Net, x: NDArray[np.int32], is_gcs: Part) -> None:
     s = net.scalars[0]
     # The stopwatch's stand-in has fewer nodes than seeds.
@@ -146,7 +147,7 @@ def _seed(net: Net, x: NDArray[np.int32], is_gcs: Part) -> None:
     s.seeded += 1
 
 
-@compiled
+@inner
 def _weigh(net: Net, entry: NDArray[np.int64], distance: int, margin: int) -> int:
     """Step 8: doubling the weight of new error is the same as halving the old."""
     s = net.scalars[0]
@@ -161,7 +162,7 @@ def _weigh(net: Net, entry: NDArray[np.int64], distance: int, margin: int) -> in
     return RESCALED if entry[RESCALE] else 0
 
 
-@compiled
+@inner
 def _learn(
     net: Net,
     x: NDArray[np.int32],

@@ -131,9 +131,12 @@ def empty_net(config: Config) -> Net:
 
 # Calls would cost more than the work: inline them, and count no references, since every array
 # belongs to the caller and outlives the call.
-compiled = njit(cache=True, forceinline=True, _nrt=False)  # type: ignore[call-overload]
+_OPTIONS: dict[str, Any] = {"cache": True, "_nrt": False, "no_cfunc_wrapper": True}
+compiled = njit(**_OPTIONS, forceinline=True)
 #: For what is large or rare: one copy serves all callers.
-called = njit(cache=True, _nrt=False)  # type: ignore[call-overload]
+called = njit(**_OPTIONS)
+#: Python must not call these. The way in for a `Net` takes longer to compile than most of them.
+inner = njit(**_OPTIONS, forceinline=True, no_cpython_wrapper=True)
 
 
 @compiled
@@ -154,7 +157,7 @@ def midpoint(a: int, b: int) -> int:
     return (a + b) >> 1 | (a + b) & 1
 
 
-@compiled
+@inner
 def position_of(net: Net, a: int, b: int) -> int:
     for position in range(net.used[a]):
         if net.partners[a, position] == b:
@@ -180,13 +183,13 @@ def join(net: Net, a: int, b: int, life: int, first_position: int) -> None:
         net.used[end] = max(net.used[end], position + 1)
 
 
-@compiled
+@inner
 def cut(net: Net, a: int, position: int) -> None:
     net.partners[net.partners[a, position], position] = NONE
     net.partners[a, position] = NONE
 
 
-@compiled
+@inner
 def has_edge(net: Net, node: int) -> bool:
     degree = 0
     for position in range(net.used[node]):
@@ -194,14 +197,14 @@ def has_edge(net: Net, node: int) -> bool:
     return degree > 0
 
 
-@compiled
+@inner
 def wipe(net: Net, node: int) -> None:
     net.alive[node] = False
     for axis in range(len(net.weights)):
         net.weights[axis, node] = 0
 
 
-@compiled
+@inner
 def age_edge(net: Net, node: int, position: int, ageing: int) -> bool:
     """Whether that has deleted it."""
     life = net.lives[node, position] - ageing

@@ -26,7 +26,7 @@ from neurogas.golden.net import (
     Net,
     age_edge,
     cell_centre,
-    compiled,
+    inner,
     join,
     moved,
 )
@@ -41,14 +41,14 @@ _LONGEST = 2**SHIFT_BITS - 1
 _STILL = 31
 
 
-@compiled
+@inner
 def _exponent(net: Net, level: int) -> int:
     s = net.scalars[0]
     index = min(max(level - (s.reach >> _COARSE_BITS), 0), EXPONENTS - 1)
     return net.exponents[index + s.bubble * EXPONENTS]
 
 
-@compiled
+@inner
 def _rank(net: Net, row: NDArray[np.int32], keys: NDArray[np.int64], rate: int) -> None:
     """Takes the nodes out of `keys` in order, for as long as any would move."""
     for node in range(len(row)):
@@ -64,7 +64,7 @@ def _rank(net: Net, row: NDArray[np.int32], keys: NDArray[np.int64], rate: int) 
         row[nearest % 2**INDEX_BITS], keys[nearest % 2**INDEX_BITS] = exponent, DEAD
 
 
-@compiled
+@inner
 def _spread(net: Net, row: NDArray[np.int32], winner: int) -> None:
     s, columns, rows = net.scalars[0], net.tags[COLUMNS], net.tags[ROWS]
     for node in range(len(row)):
@@ -72,7 +72,7 @@ def _spread(net: Net, row: NDArray[np.int32], winner: int) -> None:
         row[node] = _exponent(net, net.levels[down << s.column_bits | across >> s.staggered])
 
 
-@compiled
+@inner
 def prepare(net: Net, place: int, keys: NDArray[np.int64]) -> None:
     """Note the rates of the pattern that has just been searched, and advance the schedule."""
     s, entry = net.scalars[0], net.queue[place]
@@ -101,13 +101,13 @@ def prepare(net: Net, place: int, keys: NDArray[np.int64]) -> None:
             s.age = (s.age + s.age_step) % _AGES
 
 
-@compiled
+@inner
 def _shift(net: Net, node: int, exponent: int) -> int:
     shift = (exponent >> FINE_BITS) + net.tags[PINS, node]
     return shift if 0 < shift <= _LONGEST else _STILL
 
 
-@compiled
+@inner
 def _move_all(net: Net, entry: NDArray[np.int64], row: NDArray[np.int32]) -> None:
     low, high = len(row), 0
     for node in range(len(row)):
@@ -122,7 +122,7 @@ def _move_all(net: Net, entry: NDArray[np.int64], row: NDArray[np.int32]) -> Non
             weights[node] = moved(weights[node], target, shifts[node])
 
 
-@compiled
+@inner
 def _move_winner(net: Net, entry: NDArray[np.int64]) -> None:
     s, winner = net.scalars[0], entry[FIRST]
     shift = _shift(net, winner, entry[_RATE])
@@ -136,7 +136,7 @@ def _move_winner(net: Net, entry: NDArray[np.int64]) -> None:
         s.weight_saturated += net.weights[axis, winner] != wanted
 
 
-@compiled
+@inner
 def adapt(net: Net, place: int) -> None:
     s, entry = net.scalars[0], net.queue[place]
     winner = entry[FIRST]

@@ -42,6 +42,12 @@ class Net:
         pairs = [(edge.low, edge.high) for edge in self.state.edges]
         return self._rows(self.config.map_grid.edges() if self.config.has_grid else pairs, 2)
 
+    @property
+    def neighbours(self) -> NDArray[np.intp]:
+        """The pairs that are no topographic error: on a rectangular grid, diagonals too."""
+        grid = self.config.map_grid
+        return np.array(grid.edges(diagonals=True)) if self.config.has_grid else self.edges
+
     @cached_property
     def simplices(self) -> NDArray[np.intp]:
         return self._rows(self.state.simplices, self.config.corners)

@@ -41,7 +41,7 @@ def figures(net: Net, data: Dataset) -> dict[str, Any]:
         own["schedule_left"] = patterns_left(net.settings.values, net.state.counters)
     if config.has_grid:
         pairs = winners.nearest(net, data.points, 2)
-        own["topographic_error"] = measures.topographic_error(pairs, net.edges)
+        own["topographic_error"] = measures.topographic_error(pairs, net.neighbours)
         own |= {
             "u_matrix": maps.u_matrix(net).tolist(),
             "hits": maps.hits(net, data.points).tolist(),
