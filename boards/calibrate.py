@@ -1,6 +1,6 @@
 """Refit the estimate's costs to synthesis: `python -m neurogas.boards.calibrate [BOARD...]`.
 
-Run it after a change to the hardware or to Yosys. It takes about half an hour.
+Run it after a change to the hardware or to Yosys. It takes about 45 minutes.
 """
 
 import json
@@ -8,6 +8,7 @@ import random
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from scipy.optimize import nnls
@@ -17,9 +18,17 @@ from neurogas.boards.board import Board
 from neurogas.boards.catalogue import BOARDS
 from neurogas.boards.estimate import COSTS, terms
 from neurogas.boards.fit import forms
+from neurogas.boards.inventory import relatives_sizes
 from neurogas.golden.config import PRESETS, Config
 
+Costs = dict[str, dict[str, float]]
 _SAMPLES = 30
+_RELATIVES: list[dict[str, Any]] = [
+    *({"algorithm": name} for name in ("ng", "gcs", "som", "lvq") * 2),
+    {"algorithm": "gng-u"},
+    {"algorithm": "competitive"},
+    {"algorithm": "competitive", "adaptive": True},
+]
 #: The presets are what most people build, so they count for more.
 _PRESET_WEIGHT = 5
 _PRESET_LANES = {
@@ -47,17 +56,38 @@ def samples(board: Board, seed: int, count: int) -> Iterator[Config]:
         yield rng.choice(list(forms(config, board)))
 
 
-def _fitted(board: Board, presets: dict[str, int]) -> dict[str, dict[str, float]]:
+def relatives(board: Board, seed: int) -> Iterator[Config]:
+    rng = random.Random(seed)
+    for fields in _RELATIVES:
+        nodes = rng.choice([12, 24, 40] if fields["algorithm"] == "ng" else [24, 40, 100])
+        sizes = {
+            "nodes": nodes,
+            "dimensions": rng.choice([1, 2, 3]),
+            "lanes": rng.choice([2, 4, 8]),
+        }
+        yield next(forms(replace(PRESETS["shape"], **sizes, **fields), board))
+
+
+def _fitted(board: Board, presets: dict[str, int]) -> Costs:
     configs = [next(forms(replace(PRESETS[p], lanes=n), board)) for p, n in presets.items()]
-    weights = np.array([_PRESET_WEIGHT] * len(configs) + [1] * _SAMPLES)
-    configs += samples(board, 0, _SAMPLES)
+    weights = [_PRESET_WEIGHT] * len(configs) + [1] * _SAMPLES
+    costs = _extended(board, [*configs, *samples(board, 0, _SAMPLES)], weights, {})
+    return _extended(board, list(relatives(board, 0)), [1] * len(_RELATIVES), costs)
+
+
+def _extended(board: Board, configs: list[Config], weights: list[int], known: Costs) -> Costs:
+    """With `known` costs, only the parts that GNG lacks are fitted, to what those leave over."""
     amounts = [terms(config, board.family) for config in configs]
+    names = list(relatives_sizes(configs[0]) if known else amounts[0])
     used = [flow.synthesised_resources(config, board) for config in configs]
-    matrix, costs = np.array([list(row.values()) for row in amounts]), {}
+    matrix, costs = np.array([[row[name] for name in names] for row in amounts]), {}
     for resource in sorted({"luts", "flip_flops"} & board.capacity.keys()):
-        scale = weights / [counts[resource] for counts in used]
-        solution, _ = nnls(matrix * scale[:, None], weights.astype(float))
-        costs[resource] = {t: round(c, 3) for t, c in zip(amounts[0], solution, strict=True) if c}
+        old = known.get(resource, {})
+        counts = np.array([row[resource] for row in used])
+        left = counts - [sum(cost * row[name] for name, cost in old.items()) for row in amounts]
+        scale = weights / counts
+        solution, _ = nnls(matrix * scale[:, None], left * scale)
+        costs[resource] = old | {t: round(c, 3) for t, c in zip(names, solution, strict=True) if c}
     return costs
 
 

@@ -167,7 +167,11 @@ def _insertion(
 
 
 def job_slots(config: Config, job: Job, top: int) -> int:
-    """The length of a job while `top` is the highest node slot that can be in use."""
+    return steps_slots(config, programs(config).get(job, []), top)
+
+
+def steps_slots(config: Config, steps: list[Step], top: int) -> int:
+    """Their length while `top` is the highest node slot that can be in use."""
     simplices = config.simplices_per_node * (top + 1)
     lengths = {
         Length.SCAN: top // config.fold + 1,
@@ -176,7 +180,6 @@ def job_slots(config: Config, job: Job, top: int) -> int:
         Length.SIMPLICES: ceil_div(simplices, config.fold),
         Length.SIDES: simplices * len(SIDES[config.corners]),
     }
-    steps = programs(config).get(job, [])
     return sum(lengths[s.slots] if isinstance(s.slots, Length) else s.slots for s in steps)
 
 

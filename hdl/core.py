@@ -98,7 +98,7 @@ class Core(CorePorts):
         if config.has_margin:
             removal = Removal(top.child("removal"), registers, sequencer)
         if config.has_simplices:
-            simplices = Simplices(top.child("simplices"), registers, sequencer)
+            simplices = Simplices(top.child("cells"), registers, sequencer)
         if helper := removal or simplices:
             step_order, visit = _either(step_order, helper.order), _either(visit, helper.visit)
         rows, edges = _edges(top, registers, order, deadline, *details) if details else (None, None)

@@ -18,7 +18,7 @@ def keep_tags(
     While `seeding`, the window takes `label`, which is that of the last pattern.
     """
     m, config = block.m, block.config
-    word = block.ram("tags", config.capacity, (order.set_tags, order.a, order.tags), order.a)
+    word = block.ram("of_nodes", config.capacity, (order.set_tags, order.a, order.tags), order.a)
     stored = block.reg(tags_layout(config)(word), "stored")
     reading = block.reg(order.read_tags, "reading", 2)
     for name in tags(config):

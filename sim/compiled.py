@@ -51,7 +51,7 @@ class CompiledCore(StreamingDevice):
         check_patterns(self.config, patterns)
         if not len(patterns):
             return 0
-        words, first = _packed(patterns, self.config.input_bits), ctypes.c_int64()
+        words, first = _packed(patterns, self.config), ctypes.c_int64()
         count = ctypes.c_uint64(len(words))
         taken = self._call("feed", words.ctypes, count, flush, ctypes.byref(first))
         if self._first_clock is None and taken:
@@ -68,7 +68,7 @@ class CompiledCore(StreamingDevice):
         if len(patterns) < np.count_nonzero(inputs.arrives):
             raise InputError("more patterns arrive than were given")
         levels = np.packbits(np.column_stack(inputs), axis=1, bitorder="little")
-        seen, words = np.empty_like(levels), _packed(patterns, self.config.input_bits)
+        seen, words = np.empty_like(levels), _packed(patterns, self.config)
         arrays = words.ctypes, levels.ctypes, seen.ctypes
         self._library.play(self._core, *arrays, ctypes.c_uint64(len(levels)))
         return Outputs(*np.unpackbits(seen, axis=1, count=4, bitorder="little").T.astype(bool))
@@ -90,12 +90,13 @@ class CompiledCore(StreamingDevice):
         return result
 
 
-def _packed(patterns: NDArray[np.integer], bits: int) -> NDArray[np.uint32]:
-    """Each row as the 32-bit words of `pattern_data`, axis 0 lowest."""
+def _packed(patterns: NDArray[np.integer], config: Config) -> NDArray[np.uint32]:
+    """Each row as the 32-bit words of `pattern_data`, axis 0 lowest, and then any class."""
+    bits, (patterns, labels) = config.input_bits, np.hsplit(patterns, [config.dimensions])
     count = ceil_div(patterns.shape[1] * bits, 32)
     words = np.zeros((len(patterns), count + 1), np.uint64)
     for axis, column in enumerate(patterns.T.astype(np.uint64)):
         word, shift = divmod(axis * bits, 32)
         words[:, word] |= column << shift
     words[:, 1:] |= words[:, :-1] >> 32
-    return np.ascontiguousarray(words[:, :count], np.uint32)
+    return np.ascontiguousarray(np.hstack([words[:, :count], labels], dtype=np.uint32, casting="unsafe"))

@@ -24,6 +24,20 @@ template <class Core> auto is_done(Core &core, int) -> decltype(core.p_done.temp
 }
 template <class Core> bool is_done(Core &, long) { return false; }
 
+// Only LVQ has this one. Its word follows the pattern's. Both return the words that they add.
+template <class Core> auto set_label(Core &core, const uint32_t *word, int) -> decltype(core.p_pattern__label.chunks + 0) {
+    if (word) core.p_pattern__label.set(*word);
+    return 1;
+}
+template <class Core> size_t set_label(Core &, const uint32_t *, long) { return 0; }
+
+static void offer(cxxrtl_design::p_neurogas &core, const uint32_t *words, uint64_t row) {
+    constexpr size_t size = decltype(core.p_pattern__data)::chunks;
+    words += row * (size + set_label(core, nullptr, 0));
+    std::copy_n(words, size, core.p_pattern__data.data);
+    set_label(core, words + size, 0);
+}
+
 #pragma GCC visibility push(default)
 extern "C" {
 
@@ -42,12 +56,11 @@ void close_core(Harness *harness) { delete harness; }
 // clocks. `first` gets the clock on which the first was taken.
 int64_t feed(Harness *harness, const uint32_t *words, uint64_t count, bool flush, int64_t *first, uint64_t patience) {
     auto &core = harness->core;
-    constexpr size_t size = decltype(core.p_pattern__data)::chunks;
     uint64_t t = 0, waited = 0;
     core.p_pattern__valid.set(true);
     for (bool done = false; t < count && !done; waited++) {
         if (waited == patience) return -1;
-        std::copy_n(words + t * size, size, core.p_pattern__data.data);
+        offer(core, words, t);
         core.p_pattern__flush.set(flush && t + 1 == count);
         harness->edge([&] {
             done = is_done(core, 0);
@@ -73,10 +86,9 @@ int64_t finish(Harness *harness, uint64_t patience) {
 // bit, the reader is ready. Out: a pattern is taken, winners are offered, idle, done.
 void play(Harness *harness, const uint32_t *words, const uint8_t *inputs, uint8_t *outputs, uint64_t clocks) {
     auto &core = harness->core;
-    constexpr size_t size = decltype(core.p_pattern__data)::chunks;
     for (uint64_t t = 0, arrived = 0, taken = 0; t < clocks; t++) {
         arrived += inputs[t] & 1;
-        if (arrived > taken) std::copy_n(words + taken * size, size, core.p_pattern__data.data);
+        if (arrived > taken) offer(core, words, taken);
         core.p_pattern__valid.set(arrived > taken);
         core.p_pattern__flush.set<bool>(inputs[t] & 2);
         core.p_winner__ready.set<bool>(inputs[t] & 4);

@@ -22,6 +22,7 @@ from neurogas.golden.device import (
 from neurogas.golden.limits import Limits, Rule
 from neurogas.golden.net import cell_centre
 from neurogas.golden.registers import DATA_BITS, Command, register_map
+from neurogas.golden.ramps import Course
 from neurogas.golden.settings import Settings
 from neurogas.sim.choices import Choices
 from neurogas.sim.trace import Trace, Tracer
@@ -226,7 +227,8 @@ class Scenario:
     def _load(self, places: dict[int, int], error: int, **changes: int) -> Trace:
         """A chain of nodes on the diagonal, whose edges are about to expire."""
         config, slots = self.config, sorted(places)
-        settings = Settings.of(config).changed(lag=config.max_lag, **changes)
+        short = Course.usual(config, 9).settings
+        settings = Settings.of(config).changed(lag=config.max_lag, **changes, **short)
         nodes = [
             plain_node(
                 config,

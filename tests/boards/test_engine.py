@@ -85,6 +85,30 @@ def test_every_kind_of_core_replays_in_the_models_order(same_as_model, tmp_path,
             same_as_model(terminal.path, "in.npy", *options, "--patterns", 5000, "--allow-coarse")
 
 
+@pytest.mark.parametrize(
+    ("fields", "options"),
+    [
+        ({"algorithm": "lvq", "pins": True}, ("--label", 4)),
+        ({"algorithm": "gcs", "lanes": 2}, ("--lanes", 2)),
+        (
+            {"algorithm": "som", "grid": "ring", "real_time": True},
+            ("--topology", "ring", "--deadline", "50us", "--clock", "100MHz"),
+        ),
+    ],
+    ids=["lvq", "gcs", "som"],
+)
+def test_the_relatives_learn_on_a_board(same_as_model, neurogas, tmp_path, fields, options):
+    config = Config(nodes=8, dimensions=3, **fields)
+    rows = np.random.default_rng(0).random((200, 4)) * (1, 1, 1, 5) // (0.01, 0.01, 0.01, 1)
+    np.savetxt(tmp_path / "in.txt", rows[:, : config.columns])
+    board = switched_on(Station(config, 128), BOARDS["ecp5-evn"])
+    with served(board) as terminal:
+        size = ("--algorithm", config.algorithm, "--nodes", 8, "--patterns", 5000)
+        same_as_model(terminal.path, "in.txt", *size, *options)
+        on_board = ("--engine", "board", "--port", terminal.path, "--algorithm", "ng")
+        assert "another configuration" in neurogas("run", "in.txt", *on_board, status=2)
+
+
 @pytest.mark.parametrize("samples", [2, 3, 85, 171, 255, 256])
 def test_any_number_of_samples_is_drawn_alike(terminal, same_as_model, samples):
     options = ("--patterns", 2000, "--samples", samples, "--lag", samples % 49, "--seed", samples)

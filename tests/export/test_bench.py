@@ -1,5 +1,6 @@
 """The exported folder, used as an FPGA engineer would."""
 
+import json
 import re
 import sys
 from importlib import resources
@@ -21,6 +22,11 @@ DESIGNS = {
     "trained-real-time": ("--weights", NET, "--real-time", "--lanes", 2, "--interface", "stream"),
     "trained": ("--weights", NET, "--interface", "stream"),
     "trained-sampler": ("--weights", NET, "--lanes", 4, "--sampler", 9),
+    "ng": (*SMALL, "--algorithm", "ng", "--lanes", 3, "--real-time", "--schedule", 90),
+    "gcs": (*SMALL, "--algorithm", "gcs", "--simplex", 3),
+    "som": (*SMALL, "--algorithm", "som", "--pins", "--sampler", 16),
+    "lvq": (*SMALL, "--algorithm", "lvq", "--adaptive"),
+    "lvq-sampler": (*SMALL, "--algorithm", "lvq", "--sampler", 9, "--interface", "stream"),
     "frozen": ("--weights", NET, "--frozen"),
     "folded-frozen": ("--weights", NET, "--frozen", "--lanes", 5, "--interface", "stream"),
 }
@@ -34,6 +40,32 @@ def test_every_design_passes_lint_and_its_bench(neurogas, tools, design):
     tools("verilator --lint-only -Wall --top-module neurogas neurogas.v other.v")
     assert "PASS" in tools(ICARUS)
     tools("cc -std=c99 -Wall -Wextra -pedantic -Werror -fsyntax-only -x c neurogas.h")
+
+
+@pytest.mark.parametrize(
+    ("learning", "exporting"),
+    [
+        (("--algorithm", "gcs"), ()),
+        (("--algorithm", "som", "--pin", 3, "--scales", "1,0.25"), ("--rate", "0.1:0.01")),
+        (("--algorithm", "som", "--scales", "1,0.25"), ("--frozen",)),
+    ],
+)
+def test_a_relative_starts_from_its_trained_net(neurogas, tools, learning, exporting):
+    neurogas("run", "ring", *SMALL, *learning, "--patterns", 2000, "--engine", "model")
+    neurogas("generate", "--weights", "net.json", *exporting)
+    assert "PASS" in tools(ICARUS)
+    net = json.loads(Path("net.json").read_text())
+    weight = net["state"]["nodes"][0][1][1]
+    Path("main.c").write_text(
+        '#include <stdio.h>\n#include "neurogas.h"\nint main(void) {\n'
+        "neurogas_scale scale = NEUROGAS_SCALE; uint16_t x[2];\n"
+        f"double place[] = {{{net['nodes'][0][0]}, {net['nodes'][0][1]}}};\n"
+        "neurogas_to_fixed(&scale, place, x);\n"
+        f'printf("%d %.17g", x[1], neurogas_from_fixed(&scale, 1, {weight}));}}'
+    )
+    cell, place = tools("cc -Wall -Werror main.c && ./a.out").split()
+    assert int(cell) == weight >> 8
+    assert float(place) == pytest.approx(net["nodes"][0][1])
 
 
 def test_the_datasheet_s_commands_pass(neurogas, tools):

@@ -3,7 +3,7 @@
 import re
 
 from neurogas.golden.bounds import Bounds
-from neurogas.golden.jobs import COMMAND_JOBS, LEARNING_JOBS, Job, job_slots, programs
+from neurogas.golden.jobs import COMMAND_JOBS, LEARNING_JOBS, Job, job_slots, programs, steps_slots
 from neurogas.golden.pipeline import Pipeline
 from neurogas.golden.registers import register_map
 from neurogas.hdl.sequencer import SCANS
@@ -14,7 +14,8 @@ NAMED = {
     "registers": "lag hold",
     "upkeep": "seeded",
     "winner_fifo": "inner_level",
-    "sequencer": "cursor " + " ".join(f"due_{job.name.lower()}" for job in Job),
+    "sequencer": "cursor "
+    + " ".join(f"due_{job.name.lower()}" for job in Job if "CORNER" not in job.name),
 }
 REAL_TIME = {
     "registers": "batch last_batch",
@@ -24,7 +25,7 @@ REAL_TIME = {
 
 
 def constants(config):
-    bounds, pipeline, jobs = Bounds.of(config), Pipeline(config), programs(config)
+    bounds, pipeline = Bounds.of(config), Pipeline(config)
     # The way from a release to the weights has no control in it, and is simulated.
     applying = pipeline.weights + config.fold
     addresses = {name.upper(): r.address for name, r in register_map(config).items()}
@@ -40,7 +41,7 @@ def constants(config):
         "CREDITS": pipeline.winner_credits,
         "LOOP": pipeline.loop_slots,
         "SETTLE": pipeline.settle_slots,
-        **{j.name: 1 + job_slots(config, jobs[j], config.nodes - 1) for j in LEARNING_JOBS},
+        **{j.name: 1 + job_slots(config, j, config.nodes - 1) for j in LEARNING_JOBS},
         **{name: addresses.get(name, 0) for name in ("DEADLINE", "START")},
     }
 
@@ -91,7 +92,7 @@ def probes(config, verilog, changes):
 
     jobs, remaining, bounded = programs(config), [], []
     for job, steps in jobs.items():
-        lengths = [job_slots(config, [step], config.nodes - 1) for step in steps]
+        lengths = [steps_slots(config, [step], config.nodes - 1) for step in steps]
         for index, (step, length) in enumerate(zip(steps, lengths, strict=True)):
             here, pace = f"in_{step.name}", config.fold if step.name in SCANS else 1
             lines.append(_probe(verilog, "sequencer", here))
@@ -114,6 +115,6 @@ def probes(config, verilog, changes):
         "growing_now": " || ".join(during(Job.SEED, Job.INSERT)),
         "reserving": " || ".join(during(Job.INSERT)[:-1]),
         "serving": " || ".join(during(Job.SERVE)),
-        "commanding": " || ".join(during(*COMMAND_JOBS.values())),
+        "commanding": " || ".join(during(*(job for job in COMMAND_JOBS.values() if job in jobs))),
     }
     return "\n".join([*lines, *(f"wire {name} = {value};" for name, value in wires.items())]) + "\n"

@@ -74,6 +74,66 @@ def test_deadlines_and_utilities(size):
     assert [case for case in wanted if not verdict.reached[case]] == []
 
 
+SCHEDULE, CELLS = (
+    {"schedule_ended"},
+    {"inserted", "node_useless", "node_orphaned", "simplices_full"},
+)
+SHORT = {"max_lag": 9, "age_bits": 4, "stamp_bits": 6}
+RELATIVES = {
+    "ng": (Config(nodes=18, dimensions=1, algorithm="ng", **SHORT), {"edge_expired", "swept"}),
+    "ng-folded": (
+        Config(nodes=7, lanes=3, algorithm="ng", pins=True, real_time=True, **SHORT),
+        {"done"},
+    ),
+    "gcs": (Config(nodes=7, algorithm="gcs", real_time=True), CELLS | {"stopped_early"}),
+    "gcs-lines": (Config(nodes=8, lanes=3, dimensions=1, algorithm="gcs", **SHORT), CELLS),
+    "som": (Config(nodes=20, dimensions=1, algorithm="som", pins=True), {"node_pinned"}),
+    "som-folded": (
+        Config(nodes=15, lanes=4, algorithm="som", grid="hexagonal", grid_width=3),
+        SCHEDULE,
+    ),
+    "competitive": (Config(nodes=2, input_bits=4, algorithm="competitive"), SCHEDULE),
+    "lvq": (Config(nodes=6, input_bits=16, algorithm="lvq"), {"repelled", "weight_saturated"}),
+    "adaptive": (
+        Config(nodes=5, dimensions=3, algorithm="lvq", adaptive=True, pins=True, **SHORT),
+        {"factors_changed", "factors_at_limit"},
+    ),
+}
+SLOW_RELATIVES = {
+    "ng-lists": (Config(nodes=8, lanes=1, neighbours=3, algorithm="ng", **SHORT), {"edge_expired"}),
+    "gcs-tetrahedra": (Config(nodes=9, lanes=2, algorithm="gcs", simplex=3, real_time=True), CELLS),
+    "gcs-wide": (Config(nodes=18, algorithm="gcs"), CELLS),
+    "som-ring": (Config(nodes=15, algorithm="som", grid="ring", adaptive=True, **SHORT), SCHEDULE),
+}
+
+
+@pytest.mark.parametrize(
+    "name", [*RELATIVES, *(pytest.param(name, marks=pytest.mark.slow) for name in SLOW_RELATIVES)]
+)
+def test_the_relatives(name):
+    config, wanted = (RELATIVES | SLOW_RELATIVES)[name]
+    verdict = verify(config, patterns=500)
+    assert verdict.failure is None
+    assert {case for case in wanted if not verdict.reached[case]} == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "modules"),
+    [
+        ("ng", "edges ramps rates"),
+        ("gcs-lines", "cells degrees edges errors"),
+        ("competitive", "ramps rates"),
+        ("lvq", "ramps rates tags"),
+    ],
+)
+def test_a_core_has_only_its_own_blocks(name, modules):
+    shared = {"admission", "bank", "queue", "registers", "search", "sequencer", "slots", "upkeep"}
+    source = verilog(RELATIVES[name][0])
+    found = set(re.findall(r"module neurogas_core_([a-z]+)\(", source))
+    assert "module \\" not in source
+    assert found - shared == set(modules.split())
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("feature", [{"algorithm": "gng-u"}, {"real_time": True}], ids=str)
 def test_each_of_the_two_alone(feature):
