@@ -52,8 +52,8 @@ class Family:
     pins_option: tuple[str, ...] = ()
     layout_option: str = "--write"
     chooses_pins: bool = True
-    #: A lower `fill` for a station, whose store and fixed pins leave the router less room.
-    station_fill: float | None = None
+    #: The `fill` that chooses the lanes of a station with neighbour lists, whose crossbar is dense.
+    lists_fill: float | None = None
     #: The `ram_style` of a station's store.
     store_style: str = "block"
     bounds: tuple[Bound, ...] = ()
@@ -81,7 +81,7 @@ ECP5 = Family(
         "multipliers": {"MULT18X18D": 1},
     },
     fill=0.88,
-    station_fill=0.75,
+    lists_fill=0.58,
     ram_bits=16384,
     ram_widths=(1, 2, 4, 9, 18, 36),
     has_lut_ram=True,

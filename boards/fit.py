@@ -1,6 +1,7 @@
 """The fastest form of a core that a board can hold."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from neurogas.boards.board import Board
@@ -44,8 +45,14 @@ def fit_station(config: Config, board: Board, samples: int | None = None) -> Sta
     def needs(form: Config) -> dict[str, int]:
         return estimate_station(replace(station, config=form), board.family)
 
-    room = usable(board, board.family.station_fill)
-    return replace(station, config=_fastest(config, board, room, needs, ", or --samples"))
+    def within(fill: float | None) -> Station:
+        room = usable(board, fill)
+        return replace(station, config=_fastest(config, board, room, needs, ", or --samples"))
+
+    if not config.has_table and not config.lanes:
+        with suppress(InputError):
+            return within(board.family.lists_fill)
+    return within(None)
 
 
 def _fastest(

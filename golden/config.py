@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from neurogas.errors import InputError
+from neurogas.errors import InputError, named
 from neurogas.golden.grid import GRIDS, Grid, squarest_width
 
 #: A bitstream reports its algorithm by the position here.
@@ -121,10 +121,7 @@ class Config:
     adaptive: bool = False
 
     def __post_init__(self) -> None:
-        if self.algorithm not in ALGORITHMS:
-            raise InputError(
-                f"the algorithm is one of {', '.join(ALGORITHMS)}, not {self.algorithm!r}"
-            )
+        named("algorithm", self.algorithm, ALGORITHMS)
         require("nodes", self.nodes, 2, MAX_NODES)
         require("dimensions", self.dimensions, 1, MAX_DIMENSIONS)
         if self.lanes is not None:

@@ -13,6 +13,7 @@ from neurogas.golden.registers import (
     RESTARTS,
     Command,
     Refused,
+    Register,
     edge_limits,
     pack_edge,
     per_axis,
@@ -25,6 +26,7 @@ from neurogas.golden.registers import (
 from neurogas.golden.settings import Settings
 from neurogas.golden.streaming import StreamingDevice
 
+_IN_NET = frozenset(SCALARS.names or ())
 _TAG_ROWS = {"label": LABELS, "pin": PINS}
 
 
@@ -46,6 +48,7 @@ class Model(StreamingDevice):
         self._scratch = empty_scratch(config.nodes)
         #: Of the simplex that the host is adding.
         self._corners: list[int] = []
+        self._resting = False
         self._first_slot: int | None = None
         for register in self._registers.values():
             self._set(register.name, register.reset)
@@ -66,13 +69,16 @@ class Model(StreamingDevice):
 
     def access(self, address: int, value: int | None = None) -> int:
         """Read a register, or write `value` to it. Either is a barrier."""
-        while not schedule.listens(self.schedule):
-            schedule.tick(self.schedule, schedule.NO_PATTERN, False)
-        schedule.tick(self.schedule, schedule.NO_PATTERN, True)
+        # At rest, and with no deadline to count it, an access that starts no job takes no time.
+        register = self._registers.get(address)
+        if self._resting and register and register.name not in ("command", "hold"):
+            return self._carry_out(register, value)
+        schedule.ask(self.schedule)
         try:
             return self.serve(address, value)
         finally:
             schedule.finish(self.schedule)
+            self._resting = not self.config.real_time
 
     def present(
         self, patterns: NDArray[np.integer], flush: bool
@@ -85,15 +91,20 @@ class Model(StreamingDevice):
 
     def _rows(self, patterns: NDArray[np.integer]) -> NDArray[np.int32]:
         check_patterns(self.config, patterns)
+        self._resting = False
         return np.ascontiguousarray(patterns, np.int32)
 
     def serve(self, address: int, value: int | None) -> int:
         """The effect of an access that the schedule has just noticed."""
-        learning.barrier(self.net)
+        if self.net.scalars["pending"][0]:
+            learning.barrier(self.net)
         self.schedule.scalars["command"] = 0
         register = self._registers.get(address)
         if register is None:
             raise Refused(f"no register has address {address}")
+        return self._carry_out(register, value)
+
+    def _carry_out(self, register: Register, value: int | None) -> int:
         name = register.name
         if value is None:
             if not register.readable:
@@ -125,7 +136,7 @@ class Model(StreamingDevice):
         return int(self.net.scalars[name][0])
 
     def _set(self, name: str, value: int) -> None:
-        if name in (SCALARS.names or ()):
+        if name in _IN_NET:
             self.net.scalars[name] = value
         else:
             self._values[name] = int(value)

@@ -17,7 +17,7 @@ INDEX_BITS, DEAD = 13, 1 << 60
 GNG, GNG_U, NG, GCS, SOM, COMPETITIVE, LVQ = range(len(ALGORITHMS))
 #: The rows of `Net.tallies`, of `Net.tags`, and of `Net.factors`.
 ERRORS, UTILITIES = 0, 1
-LABELS, PINS, COLUMNS, ROWS = range(4)
+LABELS, PINS, SPREAD_FOR, COLUMNS, ROWS = range(5)
 LOGARITHMS, DEVIATIONS = 0, 1
 #: The fields of an entry of `Net.queue`. The pattern follows them.
 FIRST, SECOND, ERROR, UTILITY, RESCALE, PATTERN = range(6)
@@ -68,8 +68,10 @@ class Net(NamedTuple):
     queue: NDArray[np.int64]
     #: For each of those, every node's exponent; see `ramps.exponents`.
     rows: NDArray[np.int32]
-    #: Each node's class, its pin, and its place on the grid.
+    #: Each node's class, its pin, what its row of `spreads` was made for, and its place.
     tags: NDArray[np.int32]
+    #: For each winner on a grid, the exponents that it last gave. They seldom change.
+    spreads: NDArray[np.uint8]
     #: The adaptive distance: 2 × dimensions × nodes.
     factors: NDArray[np.int32]
     #: Simplices × corners. The scalar `simplices` says how many are in use.
@@ -105,7 +107,7 @@ def empty_net(config: Config) -> Net:
     scalars["algorithm"] = list(ALGORITHMS).index(config.algorithm)
     scalars["max_error"] = 2**config.error_bits - 1
     scalars["batch"], scalars["rounds"] = 1, ENDLESS
-    tags, grid = np.zeros((4, nodes), np.int32), config.map_grid
+    tags, grid = np.zeros((5, nodes), np.int32), config.map_grid
     if config.has_grid:
         tags[COLUMNS:] = np.transpose([grid.place(node) for node in range(nodes)])
         scalars["staggered"], scalars["column_bits"] = grid.staggered, (grid.width - 1).bit_length()
@@ -121,6 +123,7 @@ def empty_net(config: Config) -> Net:
         np.zeros((pending, PATTERN + config.columns), np.int64),
         np.zeros((pending * (not config.grows), nodes), np.int32),
         tags,
+        np.zeros((nodes * config.has_grid, nodes), np.uint8),
         np.zeros((2, axes * config.adaptive, nodes), np.int32),
         np.zeros((config.simplices_per_node * nodes, config.corners), np.int32),
         np.array(ramps.levels(config), np.int32),

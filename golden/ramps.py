@@ -99,6 +99,25 @@ class Course:
             return cls(patterns, (0.5, 0.005), radius=(radius, 0.5))
         return cls(patterns, (1 / 32, 1 / 1024) if config.has_labels else (0.5, 0.005))
 
+    @classmethod
+    def of(cls, config: Config, settings: Mapping[str, int]) -> "Course":
+        """The reverse of `settings`, to three digits and within the `LIMITS`."""
+
+        def span(ramp: str, part: str, power: float, offset: int = 0) -> Span:
+            first = settings[f"first_{ramp}"]
+            ends = first, last_value(ramp, first, settings[f"{ramp}_step"], settings["steps"])
+            values = (float(f"{2 ** (power * (end / 2**RAMP_BITS - offset)):.3g}") for end in ends)
+            start, stop = (min(max(value, LIMITS[part][0]), LIMITS[part][1]) for value in values)
+            return start, stop
+
+        return cls(
+            min((settings["steps"] + 1) * settings["step_every"], MAX_SCHEDULE),
+            span("rate", "rate", -1),
+            span("reach", "radius", 0.5, _REACH_OFFSET) if config.has_grid else None,
+            span("reach", "ranks", 1, _REACH_OFFSET) if config.has_ranks else None,
+            span("age", "age", 1) if config.has_ranks else None,
+        )
+
     @property
     def settings(self) -> dict[str, int]:
         """The fields of `Settings` that run it."""
@@ -124,7 +143,10 @@ class Course:
 def last_value(name: str, value: int, step: int, steps: int) -> int:
     """Where a ramp would end if its register did not wrap."""
     half = 2 ** (RAMPS[name] - 1)
-    return value + steps * ((step + half) % (2 * half) - half) if steps > 1 else value
+    if steps == 1:
+        # One step may span more than half the range, so its sign cannot be told.
+        return (value + step) % (2 * half)
+    return value + steps * ((step + half) % (2 * half) - half)
 
 
 def patterns_left(settings: Mapping[str, int], counters: Mapping[str, int]) -> int:

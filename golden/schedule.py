@@ -199,6 +199,14 @@ def await_turn(schedule: Schedule) -> bool:
 
 
 @compiled
+def ask(schedule: Schedule) -> None:
+    """Run until a register access has been noticed."""
+    while not listens(schedule):
+        tick(schedule, NO_PATTERN, False)
+    tick(schedule, NO_PATTERN, True)
+
+
+@compiled
 def finish(schedule: Schedule) -> None:
     """Run until idle, which only comes after a barrier or on closing."""
     while not is_idle(schedule):

@@ -22,6 +22,7 @@ from neurogas.golden.net import (
     ROWS,
     SECOND,
     SOM,
+    SPREAD_FOR,
     UTILITY,
     Net,
     age_edge,
@@ -67,9 +68,14 @@ def _rank(net: Net, row: NDArray[np.int32], keys: NDArray[np.int64], rate: int) 
 @inner
 def _spread(net: Net, row: NDArray[np.int32], winner: int) -> None:
     s, columns, rows = net.scalars[0], net.tags[COLUMNS], net.tags[ROWS]
+    spread, purpose = net.spreads[winner], 1 + 2 * (s.reach >> _COARSE_BITS) + s.bubble
+    if net.tags[SPREAD_FOR, winner] != purpose:
+        net.tags[SPREAD_FOR, winner] = purpose
+        for node in range(len(row)):
+            across, down = abs(columns[node] - columns[winner]), abs(rows[node] - rows[winner])
+            spread[node] = _exponent(net, net.levels[down << s.column_bits | across >> s.staggered])
     for node in range(len(row)):
-        across, down = abs(columns[node] - columns[winner]), abs(rows[node] - rows[winner])
-        row[node] = _exponent(net, net.levels[down << s.column_bits | across >> s.staggered])
+        row[node] = spread[node]
 
 
 @inner

@@ -4,18 +4,35 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+from neurogas.errors import InputError
 from neurogas.golden.config import DEFAULT_LAG, Config
 from neurogas.golden.ramps import Course
 
 #: The error decay β of a net of N nodes is this over N, so that each node's error always sums
 #: about as many wins.
 DECAY_TIMES_NODES = 0.05
+LEAST_DECAY, MAX_SHIFT = 1e-6, 16
 UTILITY_SHIFTS = {"gng-u": 5, "gcs": 7}
 
 
 def half_life(decay: float) -> int:
     """The patterns after which a factor of 1 - `decay` per pattern has halved an error."""
+    if not LEAST_DECAY <= decay <= 0.5:
+        raise InputError(f"the decay must be from {LEAST_DECAY:g} to 1/2, not {decay!r}")
     return max(1, round(math.log(0.5) / math.log1p(-decay)))
+
+
+def rate_shift(name: str, rate: float) -> int:
+    """That of the nearest power of two."""
+    if not 2**-MAX_SHIFT <= rate <= 0.5:
+        raise InputError(f"{name} must be a number from 1/{2**MAX_SHIFT} to 1/2, not {rate:g}")
+    return round(-math.log2(rate))
+
+
+def utility_shift(name: str, factor: float) -> int:
+    if not 1 <= factor <= 2**15:
+        raise InputError(f"{name} must be from 1 to {2**15}, not {factor:g}")
+    return round(math.log2(factor))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,6 +15,9 @@ _CHUNK_SQUARES = 2**22
 
 
 class StreamingDevice(Device):
+    #: The patterns between reports of progress, if not by the size of the core.
+    chunk: int | None = None
+
     @abstractmethod
     def access(self, address: int, value: int | None = None) -> int:
         """Read a register, or write `value` to it. Either is a barrier. Raises `Refused`."""
@@ -38,7 +41,9 @@ class StreamingDevice(Device):
         self, store: NDArray[np.integer], generator: int, count: int, progress: Progress
     ) -> int:
         """Chunks make no barrier, so they change no result."""
-        chunk = max(256, _CHUNK_SQUARES // (self.config.nodes * self.config.dimensions))
+        chunk = self.chunk or max(
+            256, _CHUNK_SQUARES // (self.config.nodes * self.config.dimensions)
+        )
         for start in range(0, count, chunk):
             end = min(start + chunk, count)
             indices = np.empty(end - start, np.int64)

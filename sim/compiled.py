@@ -99,4 +99,6 @@ def _packed(patterns: NDArray[np.integer], config: Config) -> NDArray[np.uint32]
         word, shift = divmod(axis * bits, 32)
         words[:, word] |= column << shift
     words[:, 1:] |= words[:, :-1] >> 32
-    return np.ascontiguousarray(np.hstack([words[:, :count], labels], dtype=np.uint32, casting="unsafe"))
+    return np.ascontiguousarray(
+        np.hstack([words[:, :count], labels], dtype=np.uint32, casting="unsafe")
+    )

@@ -21,8 +21,8 @@ from neurogas.golden.device import (
 )
 from neurogas.golden.limits import Limits, Rule
 from neurogas.golden.net import cell_centre
-from neurogas.golden.registers import DATA_BITS, Command, register_map
 from neurogas.golden.ramps import Course
+from neurogas.golden.registers import DATA_BITS, Command, register_map
 from neurogas.golden.settings import Settings
 from neurogas.sim.choices import Choices
 from neurogas.sim.trace import Trace, Tracer

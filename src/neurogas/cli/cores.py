@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from neurogas.cli import options, values
 from neurogas.cli.output import counted
-from neurogas.cli.values import named
-from neurogas.errors import InputError
+from neurogas.errors import InputError, named
 from neurogas.golden import PRESETS, Config
 from neurogas.golden.config import ALGORITHMS, OWNERS, listed
 from neurogas.host.sizing import like, resized
@@ -99,9 +98,9 @@ def fitted_design(design: "Design", board: str | None) -> "Design":
 
 
 def board_named(name: str) -> "Board":
-    from neurogas.boards.catalogue import BOARDS
+    from neurogas.boards import catalogue
 
-    return named("board", name, BOARDS)
+    return catalogue.board_named(name)
 
 
 def station(

@@ -1,9 +1,7 @@
 """The options that say how to read and to learn, and the way from them to a request."""
 
-import math
 from contextlib import closing
 from dataclasses import dataclass, fields
-from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Context, Option
@@ -11,15 +9,14 @@ from typer import Context, Option
 from neurogas.cli import options, values
 from neurogas.errors import InputError
 from neurogas.golden.config import GROWING, SCHEDULED, Config, listed
-from neurogas.golden.settings import half_life
+from neurogas.golden.settings import half_life, rate_shift, utility_shift
 from neurogas.host.engines import Engine, connect
-from neurogas.host.sizing import MAX_SHIFT, given
+from neurogas.host.sizing import given
 
 if TYPE_CHECKING:
     from neurogas.boards.device import BoardDevice
     from neurogas.host.prepare import Request
 
-_LEAST_DECAY = Fraction(1, 1_000_000)
 #: The options that only some algorithms have.
 _OWNERS = {
     **dict.fromkeys(("insert_every", "winner_rate", "neighbour_rate", "decay"), GROWING),
@@ -111,14 +108,14 @@ class Rules:
     def of(self, config: Config, notes: list[str]) -> tuple[dict[str, int], dict[str, Any]]:
         """Fields of `Settings`, and of `Course`."""
         check_owners(config, **{field.name: getattr(self, field.name) for field in fields(self)})
-        decay = None if self.decay is None else values.rate("--decay", self.decay, _LEAST_DECAY)
+        decay = None if self.decay is None else half_life(values.number("--decay", self.decay))
         settings = given(
             insert_every=self.insert_every,
             age_limit=values.whole("--age-limit", self.age_limit) if config.grows else None,
-            winner_shift=rate_shift("--winner-rate", self.winner_rate, notes),
-            neighbour_shift=rate_shift("--neighbour-rate", self.neighbour_rate, notes),
-            half_life=decay and half_life(decay),
-            utility_shift=utility_shift(self.utility_factor, notes),
+            winner_shift=_rate_shift("--winner-rate", self.winner_rate, notes),
+            neighbour_shift=_rate_shift("--neighbour-rate", self.neighbour_rate, notes),
+            half_life=decay,
+            utility_shift=_utility_shift(self.utility_factor, notes),
             bubble=self.neighbourhood and int(self.neighbourhood is options.Neighbourhood.BUBBLE),
         )
         course = given(
@@ -190,22 +187,20 @@ def attached_board(context: Context, engine: Engine, port: str | None) -> "Board
     return None if port is None else context.with_resource(closing(connect(port)))
 
 
-def rate_shift(option: str, text: str | None, notes: list[str]) -> int | None:
+def _rate_shift(option: str, text: str | None, notes: list[str]) -> int | None:
     if text is None:
         return None
-    rate = values.rate(option, text, Fraction(1, 2**MAX_SHIFT))
-    shift = round(-math.log2(rate))
+    rate = values.number(option, text)
+    shift = rate_shift(option, rate)
     if rate != 2.0**-shift:
         notes.append(f"Using {option} 1/{2**shift}, the power of two nearest to {text}.")
     return shift
 
 
-def utility_shift(factor: float | None, notes: list[str]) -> int | None:
+def _utility_shift(factor: float | None, notes: list[str]) -> int | None:
     if factor is None:
         return None
-    if not 1 <= factor <= 2**15:
-        raise InputError(f"--utility-factor must be from 1 to {2**15}, not {factor:g}")
-    shift = round(math.log2(factor))
+    shift = utility_shift("--utility-factor", factor)
     if factor != 2**shift:
         notes.append(f"Using --utility-factor {2**shift}, the power of two nearest to {factor:g}.")
     return shift

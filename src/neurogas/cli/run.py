@@ -60,6 +60,12 @@ def run(
     rules: learning.Rules,
     start: learning.Start,
     reading: learning.Reading,
+    measures: Annotated[
+        bool, Option("--measures", help="Report all measures of topology.")
+    ] = False,
+    animate: Annotated[
+        bool, Option("--animate", help="Also write net.gif, of the net as it learns.")
+    ] = False,
     out: options.Out = Path(),
     as_json: options.Json = False,
 ) -> None:
@@ -78,7 +84,7 @@ def run(
     from neurogas import readers
     from neurogas.golden.policies import Planner
     from neurogas.golden.station import MAX_REPLAYED
-    from neurogas.host import controls, driver, files, matching, netfile, prepare, results
+    from neurogas.host import controls, driver, files, growing, matching, netfile, prepare, results
 
     saved = netfile.load(resume) if resume else None
     base = _base(core, saved, attached.config if attached else None, notes)
@@ -133,16 +139,21 @@ def run(
     if attached:
         require("the patterns in one run on a board", count, 1, MAX_REPLAYED)
     limits = _with_stops(limits, net, until_full, until_error)
-    points, labels, chosen = prepare.sampled(
+    points, labels, chosen = sample = prepare.sampled(
         net, data, samples, attached.samples if attached else None
     )
     inputs = [] if source in readers.SHAPES else [Path(source)]
-    files.check_writable(out, results.file_names(net), inputs)
+    names = results.file_names(net) + ["net.gif"] * animate
+    files.check_writable(out, names, inputs)
 
     skipped = [f"Left out {counted(data.skipped, 'point')} with a missing, NaN or infinite value."]
     notes += [*data.notes, *(skipped if data.skipped else []), *remarks, *chosen]
-    for name, owner in {"net.ply": "3-D nets", "map.png": "maps"}.items():
-        if name not in results.file_names(net) and (out / name).exists():
+    for name, owner in {
+        "net.ply": "3-D nets",
+        "map.png": "maps",
+        "net.gif": "animated runs",
+    }.items():
+        if name not in names and (out / name).exists():
             notes.append(f"{out / name} is not of this run: only {owner} have one.")
     for note in notes:
         say(note)
@@ -151,7 +162,7 @@ def run(
     if engine is not Engine.MODEL:
         results.prepare_meanwhile()
     with progress(f"Learning on {engine}", count) as done:
-        learning_started, before = time.perf_counter(), net.patterns
+        learning_started, first = time.perf_counter(), net
         net = driver.learn(net, points, count, device, done, limits, labels)
         wall_s = time.perf_counter() - learning_started
 
@@ -159,19 +170,24 @@ def run(
     if (until_full or until_error is not None) and not stops:
         notes.append("The run ended before --until-full or --until-error was met.")
         say(notes[-1])
+    contents = results.contents(net, data)
+    if animate:
+        contents["net.gif"] = growing.gif(
+            replace(first, config=device.config), data, sample, count, limits
+        )
     fields = {
         "engine": engine,
         "algorithm": net.config.algorithm,
-        "patterns": net.patterns - before,
+        "patterns": net.patterns - first.patterns,
         "cycles": int(device.cycles),
         **({"deadline_cycles": cycles, **timing.fields} if timing else {}),
         **({"variation": policy} if policy and net.config.grows else {}),
         "stopped_by": stops,
-        **results.figures(net, data),
+        **results.figures(net, data, measures),
         "samples": len(points),
         "core": cores.described(device.config),
         "notes": notes,
-        "files": files.write_files(out, results.contents(net, data)),
+        "files": files.write_files(out, contents),
         "wall_s": wall_s,
         "total_s": time.perf_counter() - started,
     }
@@ -222,8 +238,19 @@ def _summary(fields: dict[str, Any], core: str) -> list[str]:
         f"Run    {counted(fields['patterns'], 'pattern')} at lag {fields['lag']} in "
         f"{fields['cycles']:,} clocks; {fields['wall_s']:.2f} s on {fields['engine']}",
     ]
-    if "topographic_error" in fields:
+    if "u_matrix" in fields:
         lines.insert(2, f"Map    topographic error {fields['topographic_error']:.4f}")
+    if "zrehen" in fields:
+        titles = {
+            "topographic_error": "topographic error",
+            "spearman": "Spearman's ρ",
+            "zrehen": "Zrehen",
+            "c_measure": "C",
+        }
+        shown = [
+            f"{title} {fields[key]:.4g}" for key, title in titles.items() if fields[key] is not None
+        ]
+        lines.insert(2, f"Order  {', '.join(shown)}, Φ(0) {fields['topographic_function'][0]:.4g}")
     if "classes" in fields:
         right = f"{fields['training_accuracy']:.1%} of its own rows are right"
         lines.insert(2, f"Labels {fields['classes']:,} in all; {right}")

@@ -2,20 +2,12 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import TypeVar
 
 from neurogas.errors import InputError
 
-T = TypeVar("T")
 NANOSECONDS = {"ns": 1, "us": 10**3, "μs": 10**3, "ms": 10**6, "s": 10**9}
-
-
-def named(kind: str, name: str, choices: Mapping[str, T]) -> T:
-    if name not in choices:
-        raise InputError(f"there is no {kind} {name!r}; choose from {', '.join(choices)}")
-    return choices[name]
 
 
 def bounds(text: str) -> list[tuple[float, float]]:
@@ -115,11 +107,9 @@ def grid(text: str) -> tuple[int, int]:
     return int(found[1]), int(found[2])
 
 
-def rate(option: str, text: str, least: Fraction) -> float:
-    """A decimal or a fraction, from `least` to a half."""
-    value = _fraction(text)
-    if not float(least) <= value <= 0.5:
-        raise InputError(f"{option} must be a number from {least} to 1/2, not {text!r}")
+def number(option: str, text: str) -> float:
+    if not math.isfinite(value := _fraction(text)):
+        raise InputError(f"{option} must be a number, as in 0.25 or 1/4, not {text!r}")
     return value
 
 

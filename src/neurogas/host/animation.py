@@ -1,11 +1,11 @@
 """An animated GIF of a net over its data."""
 
 import io
+from typing import Protocol
 
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw
 
-from neurogas.host.net import Net
 from neurogas.host.scale import Floats
 
 #: Of the data, the edges and the nodes.
@@ -14,6 +14,13 @@ _PAPER, _DATA, _EDGE, _NODE = range(4)
 _SIDE, _MARGIN, _FRAME_MS = 480, 16, 100
 #: A longer sequence is thinned out.
 MOST_PICTURES = 600
+
+
+class Graph(Protocol):
+    @property
+    def nodes(self) -> Floats: ...
+    @property
+    def edges(self) -> np.ndarray: ...
 
 
 class Animation:
@@ -26,7 +33,7 @@ class Animation:
         size = np.append(spans, 0)[:2] / self._unit + 2 * _MARGIN + 1
         self._size, self._pictures = (int(size[0]), int(size[1])), list[Image.Image]()
 
-    def add(self, points: Floats | None, net: Net | None, caption: str) -> None:
+    def add(self, points: Floats | None, net: Graph | None, caption: str) -> None:
         canvas = np.full(self._size[::-1], _PAPER, np.uint8)
         if points is not None:
             x, y = self._pixels(points).T

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from neurogas.errors import InputError
 from neurogas.golden import Config
-from neurogas.golden.config import SHIFT_BITS, require
+from neurogas.golden.config import MAX_NODES, SHIFT_BITS, require
 from neurogas.golden.device import Node, plain_node
 from neurogas.golden.draw import draw, first_state
 from neurogas.golden.net import cell_centre
@@ -113,6 +113,11 @@ def class_numbers(data: Dataset, classes: Sequence[Hashable]) -> Rows:
             f"{data.name}: {data.locate(row)} has the class {label!r}, which the net lacks"
         )
     return numbers
+
+
+def usual_prototypes(data: Dataset) -> int:
+    """The nodes for LVQ."""
+    return min(max(3 * len(data.classes), min(100, math.isqrt(len(data.points)))), MAX_NODES)
 
 
 def first_nodes(

@@ -27,6 +27,8 @@ class Net:
     patterns: int = 0
     #: What LVQ's labels stand for.
     classes: tuple[Hashable, ...] = ()
+    #: The names of a data frame's columns.
+    columns: tuple[str, ...] = ()
 
     @cached_property
     def nodes(self) -> Floats:

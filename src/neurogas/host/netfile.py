@@ -55,6 +55,7 @@ def dumps(net: Net) -> str:
             "counters": net.state.counters,
             **({"simplices": net.state.simplices} if config.has_simplices else {}),
         },
+        **({"columns": net.columns} if net.columns else {}),
         **({"classes": net.classes} if config.has_labels else {}),
     }
     lines = (f'  "{key}": {json.dumps(value, allow_nan=False)}' for key, value in fields.items())
@@ -126,7 +127,12 @@ def _net(fields: dict[str, Any]) -> Net:
     _check_simplices(state, config)
     run = fields["seed"], fields["draw"], fields["patterns"]
     classes = _classes(fields["classes"], state) if config.has_labels else ()
-    net = Net(config, settings, _scale(fields["scale"], config), state, *run, classes)
+    columns = fields.get("columns", [])
+    named = type(columns) is list and all(type(name) is str for name in columns)
+    _expect(named and len(columns) in (0, config.dimensions), "its columns are not one name each")
+    net = Net(
+        config, settings, _scale(fields["scale"], config), state, *run, classes, tuple(columns)
+    )
     for key, value in _summary(net).items():
         _expect(fields[key] == value, f"its {key} and its state disagree")
     return net

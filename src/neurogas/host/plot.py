@@ -3,6 +3,7 @@
 import io
 import math
 import warnings
+from collections.abc import Callable
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -15,9 +16,10 @@ from mpl_toolkits.mplot3d.art3d import Line3DCollection, Poly3DCollection
 
 from neurogas.host.animation import COLOURS
 from neurogas.host.controls import class_numbers
-from neurogas.host.measures import Edges
 from neurogas.host.net import Net
 from neurogas.host.scale import Floats
+from neurogas.host.topology import Edges
+from neurogas.host.winners import nearest
 from neurogas.readers import Dataset
 
 _MOST_POINTS = 60_000
@@ -45,17 +47,24 @@ class _Scene(NamedTuple):
         return min(1.0, (100 / len(self.nodes)) ** 0.35)
 
 
-def figure(data: Dataset, net: Net, groups: tuple[Edges, Edges] | None = None) -> Figure:
+def figure(
+    data: Dataset,
+    net: Net,
+    groups: tuple[Edges, Edges] | None = None,
+    make: Callable[..., Figure] = Figure,
+) -> Figure:
     """`groups` colour the points and the nodes; by default, their classes do."""
-    if net.config.has_labels and data.labels is not None and not groups:
+    if net.config.has_labels and not groups:
+        labels = np.array([node.label for node in net.state.nodes])
+        known = data.labels is not None
         groups = (
-            class_numbers(data, net.classes),
-            np.array([node.label for node in net.state.nodes]),
+            class_numbers(data, net.classes) if known else labels[nearest(net, data.points)[:, 0]],
+            labels,
         )
     scene, nodes, edges = _scene(data, net, groups), net.nodes, net.edges
     dimensions = net.config.dimensions
     sizes = {1: (9, 4), 3: (13, 9)}
-    picture = Figure(figsize=sizes.get(dimensions, (8, 7.5)), dpi=120, layout="constrained")
+    picture = make(figsize=sizes.get(dimensions, (8, 7.5)), dpi=120, layout="constrained")
     picture.suptitle(f"{data.name}: {len(nodes):,} nodes, {len(edges):,} edges", parse_math=False)
     if dimensions == 1:
         _line(picture.add_subplot(), scene)
@@ -85,7 +94,7 @@ def png(picture: Figure) -> bytes:
 def _scene(data: Dataset, net: Net, groups: tuple[Edges, Edges] | None) -> _Scene:
     """Matplotlib draws nothing at 1e300, 1e-300 or 1e15 + 1: move those, and say so on the axes."""
     points = data.points
-    low, span = points.min(axis=0), float(np.ptp(points, axis=0).max())
+    low, span = points.min(axis=0), float(np.ptp(points, axis=0).max()) or 1
     unit = 1.0 if 1e-4 <= span <= 1e6 else 10.0 ** math.floor(math.log10(span))
     origin = np.where(np.abs(low) / 1e6 > span, low, 0.0)
     labels = []

@@ -1,7 +1,10 @@
 """Carry a learnt net over to another core, other settings or another range."""
 
+import math
 from dataclasses import replace
 from fractions import Fraction
+
+import numpy as np
 
 from neurogas.errors import InputError
 from neurogas.golden import Config, Settings
@@ -9,7 +12,10 @@ from neurogas.golden.device import Node, State, node_for, perform, read_state, w
 from neurogas.golden.model import Model
 from neurogas.golden.registers import check_settings, restarts, tallies
 from neurogas.host.net import Net
-from neurogas.host.scale import Scale
+from neurogas.host.resolution import MAX_BITS, bits_needed
+from neurogas.host.scale import LARGEST, Scale
+from neurogas.host.sizing import resized
+from neurogas.readers import Dataset
 
 
 def refitted(net: Net, config: Config, settings: Settings, scale: Scale) -> Net:
@@ -48,6 +54,34 @@ def refitted(net: Net, config: Config, settings: Settings, scale: Scale) -> Net:
     if not (config.has_table or same_positions):
         state = _in_lists(state, config)
     return replace(net, config=config, settings=settings, scale=scale, state=state)
+
+
+def widened(net: Net, data: Dataset, keep_bits: bool, allow_coarse: bool) -> Net:
+    """With a range that also holds `data`. More bits keep the cells as fine, while there are any."""
+    old, bits = net.scale, net.config.input_bits
+    if old.holds(data.points, bits).all():
+        return net
+    if not (np.abs(data.points) <= LARGEST / 4).all():
+        raise InputError(f"{data.name} has a value beyond ±{LARGEST / 4:g}")
+    both = np.vstack([net.nodes, data.points.min(axis=0), data.points.max(axis=0)])
+    lows, highs = both.min(axis=0), both.max(axis=0)
+    # With room to spare, so that data which drifts does not rescale the net on every call.
+    box = lows - (highs - lows) / 8, highs + (highs - lows) / 8
+    growth = Scale.covering(*box, bits, old.factors).step / old.step
+    wider = (
+        bits
+        if keep_bits
+        else min(MAX_BITS, bits + math.ceil(math.log2(max(1, min(growth, 2**MAX_BITS)))))
+    )
+    scale = Scale.covering(*box, wider, old.factors, old.unit_length)
+    coarse = scale.step > old.step and bits_needed(net.nodes, scale, wider, len(net.nodes)) != wider
+    if coarse and not allow_coarse:
+        farthest = int(np.abs(old.in_steps(data.points)).max(axis=1).argmax())
+        raise InputError(
+            f"{data.name}: {data.locate(farthest)} lies so far from the net that {wider}-bit inputs "
+            "are too coarse for both; remove any outliers, fit anew, or set allow_coarse"
+        )
+    return refitted(net, resized(net.config, input_bits=wider), net.settings, scale)
 
 
 def _in_lists(state: State, config: Config) -> State:

@@ -26,22 +26,43 @@ def fit(net: Net, points: Floats) -> "Fit":
     """In the input's units, to the winner by the net's own distance."""
     from neurogas.host import measures
 
-    plain = not net.scale.factors and not net.config.adaptive
-    return measures.fit(points, net.nodes, None if plain else winners.nearest(net, points)[:, 0])
+    return measures.fit(points, net.nodes, winners.nearest(net, points)[:, 0])
 
 
-def figures(net: Net, data: Dataset) -> dict[str, Any]:
-    from neurogas.host import maps, measures
+def measured(net: Net, points: Floats, every: bool = False) -> dict[str, Any]:
+    """A net that learns no edges is judged by those that `points` induce."""
+    from neurogas.host import measures, topology
 
-    config, places = net.config, net.nodes * (net.scale.factors or 1)
+    pairs, places = winners.nearest(net, points, 2), net.nodes * (net.scale.factors or 1)
+    edges, neighbours = net.edges, net.neighbours
+    if not net.config.has_edges and not net.config.has_grid:
+        edges = neighbours = topology.induced(pairs)
+    found = measures.fit(points, net.nodes, pairs[:, 0])._asdict() | {
+        "topographic_product": topology.topographic_product(places, edges),
+        "topographic_error": topology.topographic_error(pairs, neighbours),
+    }
+    if every:
+        found |= {
+            "spearman": topology.spearman(places, edges),
+            "zrehen": topology.zrehen(places, edges),
+            "c_measure": topology.c_measure(places, edges),
+            "topographic_function": topology.topographic_function(
+                len(places), pairs, edges, neighbours
+            ),
+        }
+    return found
+
+
+def figures(net: Net, data: Dataset, every: bool = False) -> dict[str, Any]:
+    from neurogas.host import maps, topology
+
+    config = net.config
     own: dict[str, Any] = {"simplices": len(net.simplices)} if config.has_simplices else {}
     if config.grows:
         own["insert_every"] = net.settings.insert_every
     else:
         own["schedule_left"] = patterns_left(net.settings.values, net.state.counters)
     if config.has_grid:
-        pairs = winners.nearest(net, data.points, 2)
-        own["topographic_error"] = measures.topographic_error(pairs, net.neighbours)
         own |= {
             "u_matrix": maps.u_matrix(net).tolist(),
             "hits": maps.hits(net, data.points).tolist(),
@@ -53,9 +74,8 @@ def figures(net: Net, data: Dataset) -> dict[str, Any]:
     return {
         "nodes": len(net.nodes),
         "edges": len(net.edges),
-        "components": int(measures.components(len(net.nodes), net.edges).max()) + 1,
-        **fit(net, data.points)._asdict(),
-        "topographic_product": measures.topographic_product(places, net.edges),
+        "components": int(topology.components(len(net.nodes), net.edges).max()) + 1,
+        **measured(net, data.points, every),
         "edges_given_up": net.state.counters.get("given_up", 0),
         "points": len(data.points),
         "skipped": data.skipped,

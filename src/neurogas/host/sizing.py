@@ -9,7 +9,6 @@ from neurogas.golden import Config
 from neurogas.golden.config import require
 from neurogas.golden.ramps import Course
 
-MAX_SHIFT = 16
 _MAX_FRACTION_BITS, _MAX_RATES, _MAX_LAG, _MAX_AGE = 14, 8, 1023, 4095
 
 

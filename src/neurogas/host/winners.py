@@ -1,4 +1,9 @@
-"""A net's nearest nodes for any points, in floating point and by the net's own distance."""
+"""A net's nearest nodes for any points, in floating point and by the net's own distance.
+
+Points need not lie in the net's range, and memory does not grow with points times nodes.
+"""
+
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,10 +14,10 @@ from neurogas.golden.net import LOGARITHMS, called
 from neurogas.host.net import Net
 from neurogas.host.scale import Floats
 
-#: Points are searched so many at a time, each in a lane of the processor's vectors.
-_BLOCK = 256
-#: In cells. Farther out, a float no longer tells one node's distance from another's.
-_FARTHEST = 2.0**48
+#: The scores of one block of points, which then stay in the processor's cache.
+_BLOCK_SCORES, _LEAST_BLOCK = 2**16, 64
+#: In cells. Beyond it, a square could overflow.
+_FARTHEST = 1e150
 
 
 def stretches(net: Net) -> Floats:
@@ -24,58 +29,76 @@ def stretches(net: Net) -> Floats:
 
 
 def nearest(net: Net, points: Floats, count: int = 1) -> NDArray[np.intp]:
-    """Points × `count`, which is 1 or 2: rows of `net.nodes`. They need not be in its range."""
-    found = np.empty((len(points), count), np.intp)
-    steps = np.broadcast_to(net.scale.steps, points.shape[1]).copy()
-    scratch = np.empty((points.shape[1] + 5, _BLOCK))
-    places = net.scale.in_steps(net.nodes)
-    frame = np.array(net.scale.low), steps
-    if not _search(
-        np.ascontiguousarray(points, float), *frame, places, stretches(net), scratch, found
-    ):
-        raise InputError("a point lies too far from the net to tell which node is nearest")
-    return found
+    """Points × `count` rows of `net.nodes`, the nearest first."""
+    found = np.empty((count, len(points)), np.intp)
+    places, squares = _in_cells(net, net.nodes), np.square(stretches(net))
+    # |x - w|² as a product of matrices. Its x² tells nodes apart only if their factors differ.
+    weights = np.hstack([-2 * squares * places, *[squares] * net.config.adaptive])
+    offsets = (squares * places * places).sum(axis=1)
+    for rows, cells in _blocks(net, points):
+        scores = weights @ (np.hstack([cells, cells * cells]) if net.config.adaptive else cells).T
+        for rank in range(count):
+            _take_least(scores, offsets, np.empty(len(cells)), found[rank, rows])
+    return found.T
+
+
+def distances(net: Net, points: Floats) -> Floats:
+    """Points × nodes, in the units of the axis that is scaled least."""
+    from scipy.spatial.distance import cdist
+
+    result = np.empty((len(points), len(net.nodes)))
+    places, squares = _in_cells(net, net.nodes), np.square(stretches(net))
+    for rows, cells in _blocks(net, points):
+        if net.config.adaptive:
+            result[rows] = np.sqrt((np.square(cells[:, None] - places) * squares).sum(axis=2))
+        else:
+            cdist(cells, places, out=result[rows])
+    result *= net.scale.step
+    return result
+
+
+def _blocks(net: Net, points: Floats) -> Iterator[tuple[slice, Floats]]:
+    size = max(_LEAST_BLOCK, _BLOCK_SCORES // len(net.nodes))
+    frame = _frame(net)
+    for start in range(0, len(points), size):
+        rows = slice(start, start + size)
+        yield rows, _in_cells(net, points[rows], frame)
+
+
+def _frame(net: Net) -> tuple[Floats, Floats]:
+    """The middle of the net's range, about which the products round least; and cells to a unit."""
+    steps = np.broadcast_to(net.scale.steps, net.config.dimensions)
+    return net.scale.low + steps * 2 ** (net.config.input_bits - 1), 1 / steps
+
+
+def _in_cells(net: Net, points: Floats, frame: tuple[Floats, Floats] | None = None) -> Floats:
+    cells = np.empty(points.shape)
+    if not _convert(np.ascontiguousarray(points, float), *(frame or _frame(net)), cells):
+        raise InputError("a point is not finite, or too far from the net to have a nearest node")
+    return cells
 
 
 @called
-def _search(
-    points: Floats,
-    low: Floats,
-    steps: Floats,
-    places: Floats,
-    factors: Floats,
-    scratch: Floats,
-    found: NDArray[np.intp],
-) -> bool:
-    total, best, first, next_best, second = (
-        scratch[-1],
-        scratch[-2],
-        scratch[-3],
-        scratch[-4],
-        scratch[-5],
-    )
-    near = True
-    for start in range(0, len(points), _BLOCK):
-        size = min(_BLOCK, len(points) - start)
-        for i in range(size):
-            best[i] = next_best[i] = np.inf
-            first[i] = second[i] = 0
-            for axis in range(len(low)):
-                scratch[axis, i] = (points[start + i, axis] - low[axis]) / steps[axis]
-                near &= abs(scratch[axis, i]) < _FARTHEST
-        for node in range(len(places)):
-            for axis in range(len(low)):
-                column, place, factor = scratch[axis], places[node, axis], factors[node, axis]
-                for i in range(size):
-                    total[i] = ((column[i] - place) * factor) ** 2 + (total[i] if axis else 0.0)
-            for i in range(size if found.shape[1] > 1 else 0):
-                beaten = first[i] if total[i] < best[i] else node
-                second[i] = beaten if total[i] < next_best[i] else second[i]
-                next_best[i] = min(next_best[i], max(total[i], best[i]))
-            for i in range(size):
-                first[i] = node if total[i] < best[i] else first[i]
-                best[i] = min(best[i], total[i])
-        for i in range(size):
-            found[start + i, -1] = second[i]
-            found[start + i, 0] = first[i]
-    return near
+def _convert(points: Floats, middle: Floats, density: Floats, cells: Floats) -> bool:
+    for row in range(len(points)):
+        for axis in range(len(middle)):
+            cells[row, axis] = (points[row, axis] - middle[axis]) * density[axis]
+    beyond = 0
+    for cell in cells.reshape(cells.size):
+        beyond += not abs(cell) < _FARTHEST
+    return beyond == 0
+
+
+@called
+def _take_least(scores: Floats, offsets: Floats, least: Floats, found: NDArray[np.intp]) -> None:
+    """Of each column. Taken scores become infinite."""
+    for point in range(len(found)):
+        least[point], found[point] = np.inf, 0
+    for node in range(len(scores)):
+        row, offset = scores[node], offsets[node]
+        for point in range(len(found)):
+            score, best = row[point] + offset, least[point]
+            found[point] = node if score < best else found[point]
+            least[point] = score if score < best else best
+    for point in range(len(found)):
+        scores[found[point], point] = np.inf

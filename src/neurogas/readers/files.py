@@ -16,8 +16,8 @@ _MAX_HEADER_LINE_BYTES = 2**16
 
 
 def open_text(path: Path) -> TextIO:
-    # Numbers are ASCII, so a byte that is not UTF-8 can spoil a name but never change a value.
-    return path.open(encoding="utf-8-sig", errors="replace")
+    # A byte that is not UTF-8 keeps labels apart, and is written back as it came.
+    return path.open(encoding="utf-8-sig", errors="surrogateescape")
 
 
 def read_header(file: BinaryIO, last_keyword: str) -> list[list[str]]:
