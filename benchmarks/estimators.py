@@ -23,9 +23,8 @@ def seconds(job, *arguments, repeats=3, **options):
 
 
 def main():
-    print(
-        "| Dimensions | MiniSom, patterns/s | `fit`, 100,000 | `fit`, 1,000,000 | `predict`, s | `KMeans`, s |"
-    )
+    fits = " | ".join(f"`fit`, {count:,}" for count in PATTERNS)
+    print(f"| Dimensions | MiniSom, patterns/s | {fits} | `predict`, s | `KMeans`, s |")
     print("| --- " * 6 + "|")
     for dimensions in (2, 13, 64):
         points = np.random.default_rng(0).random((QUERIES, dimensions))

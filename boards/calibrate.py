@@ -60,7 +60,7 @@ def relatives(board: Board, seed: int) -> Iterator[Config]:
     rng = random.Random(seed)
     for fields in _RELATIVES:
         nodes = rng.choice([12, 24, 40] if fields["algorithm"] == "ng" else [24, 40, 100])
-        sizes = {
+        sizes: dict[str, Any] = {
             "nodes": nodes,
             "dimensions": rng.choice([1, 2, 3]),
             "lanes": rng.choice([2, 4, 8]),

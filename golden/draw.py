@@ -5,7 +5,7 @@ Among n patterns, the chances of any two differ by at most n / 2**32 of themselv
 """
 
 import hashlib
-from functools import reduce
+from functools import cache, reduce
 from operator import xor
 
 import numpy as np
@@ -39,13 +39,20 @@ def draw(state: int, stored: int, indices: NDArray[np.int64]) -> int:
 
 
 def skipped(state: int, draws: int) -> int:
-    """The state after so many draws. A step is linear, so it can be squared like a matrix."""
-
-    def stepped(images: list[int], value: int) -> int:
-        return reduce(xor, (image for bit, image in enumerate(images) if value >> bit & 1), 0)
-
-    images = [advanced.py_func(1 << bit) for bit in range(MAX_STATE.bit_length())]
+    """The state after so many draws."""
     for bit in range(draws.bit_length()):
-        state = stepped(images, state) if draws >> bit & 1 else state
-        images = [stepped(images, image) for image in images]
+        state = _stepped(_images(bit), state) if draws >> bit & 1 else state
     return state
+
+
+@cache
+def _images(doublings: int) -> list[int]:
+    """Of each bit after 2**`doublings` draws. A step is linear, so it is squared like a matrix."""
+    if not doublings:
+        return [advanced.py_func(1 << bit) for bit in range(MAX_STATE.bit_length())]
+    half = _images(doublings - 1)
+    return [_stepped(half, image) for image in half]
+
+
+def _stepped(images: list[int], value: int) -> int:
+    return reduce(xor, (image for bit, image in enumerate(images) if value >> bit & 1), 0)

@@ -40,20 +40,26 @@ Part = bool | None
 
 
 @inner
-def _search(
-    net: Net, x: NDArray[np.int32], keys: NDArray[np.int64], is_adaptive: Part
-) -> tuple[int, int]:
+def _search(net: Net, x: NDArray[np.int32], scratch: Scratch, is_adaptive: Part) -> tuple[int, int]:
     """Step 1: the two smallest of distance above index, so that ties go to the lower node."""
-    fraction_bits = net.scalars[0].fraction_bits
+    s, keys, sums = net.scalars[0], scratch.keys, scratch.sums
+    fraction_bits = s.fraction_bits & 31
     for node in range(len(keys)):
         keys[node] = node if net.alive[node] else DEAD + node
-    for axis in range(len(net.weights)):
-        weights, at = net.weights[axis], x[axis]
+    # Squares are summed in 32 bits for as long as they fit, which is twice as fast.
+    for start in range(0, len(net.weights), s.summed_axes):
+        for axis in range(start, min(start + s.summed_axes, len(net.weights))):
+            weights, at = net.weights[axis], x[axis]
+            for node in range(len(sums)):
+                difference = np.int32(at - (weights[node] >> fraction_bits))
+                if is_adaptive is not None:
+                    keys[node] += adaptive.deviation(net, axis, node, at) ** 2 << INDEX_BITS
+                else:
+                    sums[node] += np.uint32(difference * difference)
         for node in range(len(keys)):
-            difference = np.int32(at - (weights[node] >> fraction_bits))
-            if is_adaptive is not None:
-                difference = np.int32(adaptive.deviation(net, axis, node, at))
-            keys[node] += difference * difference << INDEX_BITS
+            keys[node] += np.int64(sums[node]) << INDEX_BITS
+        for node in range(len(sums)):
+            sums[node] = 0
     first = second = 2 * DEAD
     for node in range(len(keys)):
         first = min(first, keys[node])
@@ -199,7 +205,7 @@ def _learn(
 def present(net: Net, x: NDArray[np.int32], flush: bool, scratch: Scratch) -> int:
     """Search and learn one pattern. Returns its events, and leaves its winners in `scratch`."""
     s, winners = net.scalars[0], scratch.winners
-    first, second = _search(net, x, scratch.keys, net.adaptive)
+    first, second = _search(net, x, scratch, net.adaptive)
     winners[0] = winners[1] = winners[2] = winners[3] = 0
     if second < DEAD:
         s1, s2 = first % 2**INDEX_BITS, second % 2**INDEX_BITS

@@ -41,7 +41,7 @@ SCALARS = np.dtype(
             *("batch", "last_batch", "rounds", "rules", "error_target", "excess", "stopped"),
             *("step_every", "until_step", "steps_left", "dither", "bubble", "simplices"),
             *("rate", "rate_step", "reach", "reach_step", "age", "age_step"),
-            *("staggered", "column_bits"),
+            *("staggered", "column_bits", "summed_axes"),
             *CASES,
         )
     ]
@@ -89,12 +89,14 @@ class Net(NamedTuple):
 class Scratch(NamedTuple):
     #: Room for one for each node.
     keys: NDArray[np.int64]
+    #: The same, and zero between searches.
+    sums: NDArray[np.uint32]
     #: Of the last pattern: found, s1, s2, distance.
     winners: NDArray[np.int64]
 
 
 def empty_scratch(nodes: int) -> Scratch:
-    return Scratch(np.zeros(nodes, np.int64), np.zeros(4, np.int64))
+    return Scratch(np.zeros(nodes, np.int64), np.zeros(nodes, np.uint32), np.zeros(4, np.int64))
 
 
 def empty_net(config: Config) -> Net:
@@ -106,6 +108,7 @@ def empty_net(config: Config) -> Net:
         scalars[name] = getattr(config, name)
     scalars["algorithm"] = list(ALGORITHMS).index(config.algorithm)
     scalars["max_error"] = 2**config.error_bits - 1
+    scalars["summed_axes"] = 4 ** (16 - config.input_bits)
     scalars["batch"], scalars["rounds"] = 1, ENDLESS
     tags, grid = np.zeros((5, nodes), np.int32), config.map_grid
     if config.has_grid:
@@ -139,7 +142,7 @@ compiled = njit(**_OPTIONS, forceinline=True)
 #: For what is large or rare: one copy serves all callers.
 called = njit(**_OPTIONS)
 #: Python must not call these. The way in for a `Net` takes longer to compile than most of them.
-inner = njit(**_OPTIONS, forceinline=True, no_cpython_wrapper=True)
+inner = njit(**_OPTIONS, forceinline=True, no_cpython_wrapper=True)  # type: ignore[call-overload]
 
 
 @compiled
@@ -151,7 +154,9 @@ def cell_centre(x: int, fraction_bits: int) -> int:
 @compiled
 def moved(weight: int, target: int, shift: int) -> int:
     """Rounds to nearest. The true centre is `target` + 1/2, so there is no tie to drift on."""
-    return weight + (target - weight + (1 << shift - 1) >> shift)
+    # Saying that it all fits 32 bits doubles the nodes in one of the processor's vectors.
+    half = np.int32(np.uint32(1 << (shift & 31)) >> 1)
+    return weight + (np.int32(target - weight + half) >> (shift & 31))  # type: ignore[return-value]
 
 
 @compiled

@@ -7,7 +7,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from neurogas.errors import InputError
 from neurogas.golden.config import SHIFT_BITS, Config, ceil_div, require
@@ -32,6 +32,7 @@ Span = tuple[float, float]
 LIMITS = {"rate": (2**-15, 0.5), "radius": (2**-4, 2048), "ranks": (2**-8, 4096), "age": (1, 4095)}
 
 
+@lru_cache(maxsize=2**14)
 def _log2(value: float, bits: int) -> int:
     """Decimal's logarithm is rounded exactly, so it is the same on every machine."""
     return round(Decimal(value).ln() / Decimal(2).ln() * 2**bits)

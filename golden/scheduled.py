@@ -40,6 +40,7 @@ _RATES, _REACHES, _AGES = (2**bits for bits in RAMPS.values())
 _LONGEST = 2**SHIFT_BITS - 1
 #: A shift by this moves nothing.
 _STILL = 31
+_VECTOR = 8
 
 
 @inner
@@ -120,6 +121,12 @@ def _move_all(net: Net, entry: NDArray[np.int64], row: NDArray[np.int32]) -> Non
         row[node] = _shift(net, node, entry[_RATE] + row[node])
         moves = row[node] != _STILL
         low, high = min(low, node if moves else len(row)), max(high, node + 1 if moves else 0)
+    if high <= low:
+        return
+    # Whole vectors are quicker than the few single nodes that they take along.
+    size = min(high - low + _VECTOR - 1 & -_VECTOR, len(row))
+    low = min(low, len(row) - size)
+    high = low + size
     shifts = row[low:high]
     for axis in range(len(net.weights)):
         weights = net.weights[axis, low:high]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 MODEL = ("--engine", "model")
 SMALL = {
@@ -194,3 +195,13 @@ def test_a_missing_or_unknown_label_is_named(neurogas):
         Path("more.csv").write_text(f"x,y,kind\n10,0,NA\n5,5,{label}\n")
         options = ("--resume", "net.json", "--label", "kind", *MODEL)
         assert cause in neurogas("run", "more.csv", *options, status=2)
+
+
+@pytest.mark.parametrize("options", [(), ("--algorithm", "som"), ("--deadline", "1ms")], ids=str)
+def test_an_animation_changes_nothing_and_moves(neurogas, options):
+    results = [
+        neurogas("run", "t.csv", *options, "--patterns", 30_000, *MODEL, *more)
+        for more in (("--out", "still"), ("--animate",))
+    ]
+    assert (saved("still"), results[0]["cycles"]) == (saved(), results[1]["cycles"])
+    assert Image.open("net.gif").n_frames >= 60

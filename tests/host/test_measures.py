@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csgraph
 
-from neurogas.host import measures
+from neurogas.host import measures, topology
 
 
 def by_definition(nodes, edges):
@@ -28,7 +28,7 @@ def by_definition(nodes, edges):
 def test_the_topographic_product_is_its_definition(seed, count):
     rng = np.random.default_rng(seed)
     nodes, edges = rng.random((count, 2)), np.argwhere(np.triu(rng.random((count, count)) < 0.3, 1))
-    assert measures.topographic_product(nodes, edges) == pytest.approx(by_definition(nodes, edges))
+    assert topology.topographic_product(nodes, edges) == pytest.approx(by_definition(nodes, edges))
 
 
 def test_errors_are_distances_to_the_nearest_node():

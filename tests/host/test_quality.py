@@ -7,7 +7,7 @@ from float_gng import float_gng
 from neurogas.errors import InputError
 from neurogas.golden import PRESETS
 from neurogas.golden.model import Model
-from neurogas.host import driver, measures, prepare
+from neurogas.host import driver, measures, prepare, topology
 from neurogas.host.sizing import resized
 from neurogas.readers import load
 from neurogas.readers.dataset import make_dataset
@@ -34,7 +34,7 @@ def mean_mse(points, nets):
 
 
 def components(net):
-    return measures.components(len(net.nodes), net.edges).max() + 1
+    return topology.components(len(net.nodes), net.edges).max() + 1
 
 
 @pytest.mark.parametrize(

@@ -9,14 +9,17 @@ from neurogas.cli.build import build
 from neurogas.cli.emulate import emulate
 from neurogas.cli.generate import generate
 from neurogas.cli.groups import expanded
+from neurogas.cli.images import quantise, segment
 from neurogas.cli.plan import plan
 from neurogas.cli.run import run
+from neurogas.cli.tables import classify, cluster, tour
 from neurogas.cli.timing import timing
 from neurogas.cli.track import track
 from neurogas.cli.verify import verify
 from neurogas.errors import InputError, ToolError
 
 REFUSED, INTERRUPTED = 2, 130
+APPLICATIONS = (cluster, classify, quantise, segment, tour)
 
 app = typer.Typer(
     help="Generate, simulate and build an FPGA core that learns Growing Neural Gas or a relative.",
@@ -25,7 +28,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (run, track, plan, generate, verify, timing, build, emulate):
+for command in (run, track, plan, generate, verify, timing, build, emulate, *APPLICATIONS):
     app.command()(expanded(command))
 
 

@@ -136,9 +136,7 @@ class Start:
     lag: options.Lag = None
     bounds: options.Range = None
     allow_coarse: options.AllowCoarse = False
-    scale: Annotated[
-        bool, Option("--scale", help="Divide each column by its standard deviation.")
-    ] = False
+    scale: options.Scale = False
     scales: Annotated[str | None, _text("A,B,...", "Multiply each column by its own number.")] = (
         None
     )

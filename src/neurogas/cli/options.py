@@ -119,6 +119,7 @@ Range = Annotated[
 AllowCoarse = Annotated[
     bool, Option("--allow-coarse", help="Learn even if rounding will spoil the net.")
 ]
+Scale = Annotated[bool, Option("--scale", help="Divide each column by its standard deviation.")]
 Columns = Annotated[
     str | None, Option(metavar="A,B,...", help="A table's columns, by name or number from 1.")
 ]

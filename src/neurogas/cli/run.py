@@ -146,8 +146,7 @@ def run(
     names = results.file_names(net) + ["net.gif"] * animate
     files.check_writable(out, names, inputs)
 
-    skipped = [f"Left out {counted(data.skipped, 'point')} with a missing, NaN or infinite value."]
-    notes += [*data.notes, *(skipped if data.skipped else []), *remarks, *chosen]
+    notes += [*data.remarks, *remarks, *chosen]
     for name, owner in {
         "net.ply": "3-D nets",
         "map.png": "maps",

@@ -80,7 +80,7 @@ class NetEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
 
     def _keep(self, arguments: dict[str, Any]) -> None:
         """scikit-learn wants each parameter in the signature, and stored as it came."""
-        vars(self).update({name: value for name, value in arguments.items() if name != "self"})
+        self.__dict__.update({name: value for name, value in arguments.items() if name != "self"})
 
     def _design(self, data: Dataset) -> Design:
         raise NotImplementedError
@@ -98,7 +98,7 @@ class NetEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
 
     def fit(self, X: ArrayLike, y: Any = None, *, case_weights: ArrayLike | None = None) -> Self:
         """Learn a new net. A row of twice the weight is drawn twice as often."""
-        vars(self).pop("net_", None)
+        self.__dict__.pop("net_", None)
         return self._learn(self._dataset(X, y, case_weights), self.n_patterns)
 
     def partial_fit(
@@ -274,7 +274,7 @@ class NetEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
         board: str | None = None,
         clock_mhz: float = 100,
     ) -> list[str]:
-        """Export a core that starts from this net, as `generate --weights` does. Returns its files."""
+        """Export a core that starts from this net. Returns the files of `generate --weights`."""
         from neurogas.export.trained import export_net
 
         check_is_fitted(self)

@@ -282,7 +282,7 @@ class LVQ(ClassifierMixin, _Scheduled):
     def _take(self, net: Net) -> None:
         super()._take(net)
         self.classes_ = np.array(net.classes)
-        self.node_labels_ = self.classes_[[node.label for node in net.state.nodes]]
+        self.node_labels_ = self.classes_[net.class_numbers]
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The class of each row's nearest node."""

@@ -14,6 +14,7 @@ from neurogas.golden.config import MAX_NODES, SHIFT_BITS, require
 from neurogas.golden.device import Node, plain_node
 from neurogas.golden.draw import draw, first_state
 from neurogas.golden.net import cell_centre
+from neurogas.host.resolution import spread
 from neurogas.host.scale import LARGEST_FACTOR, Floats, Scale
 from neurogas.readers import Dataset
 
@@ -66,19 +67,15 @@ def factors(points: Floats, controls: Controls) -> tuple[float, ...] | None:
         )
     chosen /= chosen.max()
     if controls.standardise:
-        deviations = np.array([_deviation(column) for column in points.T])
+        spans = np.ptp(points, axis=0)
+        deviations = spans * np.sqrt(
+            spread((points - points[0]) / np.where(spans, spans, 1))[1] / len(points)
+        )
         least = deviations[deviations > 0].min(initial=math.inf)
         chosen *= np.divide(least, deviations, out=np.ones_like(chosen), where=deviations > 0)
     if not chosen.min() * LARGEST_FACTOR > chosen.max():
         raise InputError(f"the columns' scales differ by more than {LARGEST_FACTOR:g} times")
     return tuple((chosen / chosen.max()).tolist())
-
-
-def _deviation(column: Floats) -> float:
-    span = float(np.ptp(column))
-    shares = (column - column[0]) / (span or 1)
-    shares -= np.cumsum(shares)[-1] / len(shares)
-    return span * math.sqrt(np.cumsum(shares * shares)[-1] / len(shares))
 
 
 def weighted_rows(data: Dataset) -> Rows | None:
@@ -131,7 +128,7 @@ def first_nodes(
         if config.has_labels
         else np.zeros(len(rows), np.intp)
     )
-    if len(data.classes) > config.nodes:
+    if config.has_labels and len(data.classes) > config.nodes:
         raise InputError(
             f"{data.name} has {len(data.classes):,} classes, so lvq needs at least as many nodes, "
             f"not {config.nodes:,}"

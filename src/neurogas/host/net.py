@@ -1,7 +1,7 @@
 """A net between runs."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -55,9 +55,21 @@ class Net:
         return self._rows(self.state.simplices, self.config.corners)
 
     @property
+    def class_numbers(self) -> NDArray[np.intp]:
+        """Each node's position in `classes`."""
+        return np.array(
+            [node.label for node in self.state.nodes if node.label is not None], np.intp
+        )
+
+    @property
     def labels(self) -> list[Hashable]:
         """Each node's class."""
-        return [self.classes[node.label] for node in self.state.nodes if node.label is not None]
+        return [self.classes[number] for number in self.class_numbers]
+
+    def only(self, rows: Iterable[int]) -> "Net":
+        """Just those nodes, to search among."""
+        nodes = tuple(self.state.nodes[row] for row in rows)
+        return replace(self, state=State(nodes, (), self.state.counters))
 
     def _rows(self, slots: Sequence[Sequence[int]], width: int) -> NDArray[np.intp]:
         in_use = [node.slot for node in self.state.nodes]

@@ -36,6 +36,8 @@ class _Scene(NamedTuple):
     faces: Edges
     point_colours: Any
     node_colours: Any
+    #: The axes have one unit.
+    even: bool = True
 
     def along(self, *axes: int) -> "_Scene":
         labels = [self.labels[axis] for axis in axes]
@@ -55,17 +57,34 @@ def figure(
 ) -> Figure:
     """`groups` colour the points and the nodes; by default, their classes do."""
     if net.config.has_labels and not groups:
-        labels = np.array([node.label for node in net.state.nodes])
+        labels = net.class_numbers
         known = data.labels is not None
         groups = (
             class_numbers(data, net.classes) if known else labels[nearest(net, data.points)[:, 0]],
             labels,
         )
-    scene, nodes, edges = _scene(data, net, groups), net.nodes, net.edges
-    dimensions = net.config.dimensions
+    scene = _scene(data, net.nodes, net.edges, net.simplices, groups)
+    title = f"{data.name}: {len(net.nodes):,} nodes" + f", {len(net.edges):,} edges" * bool(
+        len(net.edges)
+    )
+    return _drawn(data, scene, title, np.array(net.scale.factors or 1), make)
+
+
+def round_trip(cities: Dataset, order: Edges) -> Figure:
+    legs = np.column_stack([order, np.roll(order, 1)])
+    scene = _scene(cities, cities.points, legs, legs[:0], None)
+    return _drawn(cities, scene, f"{cities.name}: {len(order):,} cities", np.ones(1), Figure)
+
+
+def _drawn(
+    data: Dataset, scene: _Scene, title: str, factors: Floats, make: Callable[..., Figure]
+) -> Figure:
+    dimensions = scene.nodes.shape[1]
+    if dimensions <= 3 and np.ptp(factors):
+        scene = scene._replace(even=False)
     sizes = {1: (9, 4), 3: (13, 9)}
     picture = make(figsize=sizes.get(dimensions, (8, 7.5)), dpi=120, layout="constrained")
-    picture.suptitle(f"{data.name}: {len(nodes):,} nodes, {len(edges):,} edges", parse_math=False)
+    picture.suptitle(title.encode(errors="replace").decode(), parse_math=False)
     if dimensions == 1:
         _line(picture.add_subplot(), scene)
     elif dimensions == 2:
@@ -78,7 +97,7 @@ def figure(
         for row, pair in enumerate([(0, 1), (0, 2), (1, 2)]):
             _plane(picture.add_subplot(grid[row, 2]), scene.along(*pair), 0.5)
     else:
-        _plane(picture.add_subplot(), _projected(scene, np.array(net.scale.factors or 1)))
+        _plane(picture.add_subplot(), _projected(scene, factors))
     return picture
 
 
@@ -91,7 +110,9 @@ def png(picture: Figure) -> bytes:
     return buffer.getvalue()
 
 
-def _scene(data: Dataset, net: Net, groups: tuple[Edges, Edges] | None) -> _Scene:
+def _scene(
+    data: Dataset, nodes: Floats, edges: Edges, simplices: Edges, groups: tuple[Edges, Edges] | None
+) -> _Scene:
     """Matplotlib draws nothing at 1e300, 1e-300 or 1e15 + 1: move those, and say so on the axes."""
     points = data.points
     low, span = points.min(axis=0), float(np.ptp(points, axis=0).max()) or 1
@@ -108,16 +129,16 @@ def _scene(data: Dataset, net: Net, groups: tuple[Edges, Edges] | None) -> _Scen
     if groups:
         palette = colormaps["tab20"]
         colours = palette(groups[0][rows] % 10 * 2 + 1), palette(groups[1] % 10 * 2)
-    triples = list(combinations(range(net.simplices.shape[1]), 3))
+    triples = list(combinations(range(simplices.shape[1]), 3))
     faces = (
-        np.unique(np.sort(net.simplices[:, triples].reshape(-1, 3)), axis=0)
+        np.unique(np.sort(simplices[:, triples].reshape(-1, 3)), axis=0)
         if triples
         else np.empty((0, 3), np.intp)
     )
     return _Scene(
         (points[rows] - origin) / unit,
-        (net.nodes - origin) / unit,
-        net.edges,
+        (nodes - origin) / unit,
+        edges,
         labels,
         faces,
         *colours,
@@ -156,7 +177,7 @@ def _plane(axes: Axes, scene: _Scene, size: float = 1) -> None:
     axes.scatter(x, y, s=_dot_area(scene) * size, color=scene.point_colours, linewidths=0)
     _net(axes, scene, scene.thickness * size)
     axes.set(xlabel=scene.labels[0], ylabel=scene.labels[1])
-    axes.set_aspect("equal", adjustable="datalim")
+    axes.set_aspect("equal" if scene.even else "auto", adjustable="datalim")
 
 
 def _net(axes: Axes, scene: _Scene, thickness: float) -> None:
@@ -200,7 +221,8 @@ def _space(axes: Any, scene: _Scene) -> None:
     both = np.concatenate(scene[:2])
     low, high = both.min(axis=0), both.max(axis=0)
     sides = np.maximum(high - low, (high - low).max() / 5 or 1)
+    sides = sides if scene.even else np.where(high > low, high - low, 1)
     for name, label, middle, side in zip("xyz", scene.labels, (low + high) / 2, sides, strict=True):
         axes.set(**{f"{name}label": label, f"{name}lim": (middle - side / 2, middle + side / 2)})
-        axes.locator_params(name, nbins=max(2, round(6 * side / sides.max())))
-    axes.set_box_aspect(sides / sides.max())
+        axes.locator_params(name, nbins=max(2, round(6 * side / sides.max()) if scene.even else 5))
+    axes.set_box_aspect(sides / sides.max() if scene.even else None)

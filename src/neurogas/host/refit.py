@@ -57,7 +57,7 @@ def refitted(net: Net, config: Config, settings: Settings, scale: Scale) -> Net:
 
 
 def widened(net: Net, data: Dataset, keep_bits: bool, allow_coarse: bool) -> Net:
-    """With a range that also holds `data`. More bits keep the cells as fine, while there are any."""
+    """With a range that also holds `data`. Up to 16 bits, the cells stay as fine."""
     old, bits = net.scale, net.config.input_bits
     if old.holds(data.points, bits).all():
         return net
@@ -78,7 +78,7 @@ def widened(net: Net, data: Dataset, keep_bits: bool, allow_coarse: bool) -> Net
     if coarse and not allow_coarse:
         farthest = int(np.abs(old.in_steps(data.points)).max(axis=1).argmax())
         raise InputError(
-            f"{data.name}: {data.locate(farthest)} lies so far from the net that {wider}-bit inputs "
+            f"{data.name}: {data.locate(farthest)} lies so far from the net that {wider} bits "
             "are too coarse for both; remove any outliers, fit anew, or set allow_coarse"
         )
     return refitted(net, resized(net.config, input_bits=wider), net.settings, scale)

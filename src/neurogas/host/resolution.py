@@ -8,6 +8,7 @@ import numpy as np
 
 from neurogas.errors import InputError
 from neurogas.golden.draw import draw, first_state
+from neurogas.golden.net import called
 from neurogas.host.scale import Floats, Scale
 from neurogas.readers import Dataset
 
@@ -20,13 +21,15 @@ _SAMPLE, _SAMPLE_PER_NODE = 2**14, 16
 def bits_needed(points: Floats, scale: Scale, bits: int, nodes: int) -> int | None:
     """The fewest bits, `bits` or more, that are enough for the range of `scale`; or `None`."""
     sample = _sample(points, max(_SAMPLE, _SAMPLE_PER_NODE * nodes))
-    distinct = len(np.unique(sample, axis=0))
+    # Up to twice the nodes matter, which the first few rows mostly have.
+    distinct = len(np.unique(sample[: 4 * nodes], axis=0))
+    distinct = distinct if distinct >= 2 * nodes else len(np.unique(sample, axis=0))
     if distinct < 2:
         return bits
     steps = scale.in_steps(sample)
     # A node on every point would have no error, and no width would be enough for that.
     expected = expected_mse(steps, min(nodes, math.ceil(distinct / 2)))
-    variances = _spread(steps)[1] / len(steps)
+    variances = spread(steps)[1] / len(steps)
     for wider in range(bits, MAX_BITS + 1):
         noise = math.fsum(np.minimum(variances, 4.0 ** (bits - wider) / 12))
         if noise < MAX_NOISE * expected:
@@ -50,7 +53,7 @@ def expected_mse(points: Floats, nodes: int) -> float:
     order = count()
 
     def add(cell: Floats) -> None:
-        mean, errors = _spread(cell)
+        mean, errors = spread(cell)
         heapq.heappush(cells, (-math.fsum(errors), next(order), cell, mean, int(errors.argmax())))
 
     add(points)
@@ -65,11 +68,24 @@ def expected_mse(points: Floats, nodes: int) -> float:
     return -math.fsum(cell[0] for cell in cells) / len(points)
 
 
-def _spread(points: Floats) -> tuple[Floats, Floats]:
-    """Each axis's mean and sum of squares about it. The result decides the width of the core, so
-    it must be the same on every machine: unlike `sum`, `cumsum` fixes the order of additions."""
-    mean = points[0] + np.cumsum(points - points[0], axis=0)[-1] / len(points)
-    return mean, np.cumsum(np.square(points - mean), axis=0)[-1]
+@called
+def _sum_up(points: Floats, mean: Floats, squares: Floats) -> None:
+    for row in range(1, len(points)):
+        for axis in range(len(mean)):
+            mean[axis] += points[row, axis] - points[0, axis]
+    for axis in range(len(mean)):
+        mean[axis] = points[0, axis] + mean[axis] / len(points)
+    for row in range(len(points)):
+        for axis in range(len(mean)):
+            squares[axis] += (points[row, axis] - mean[axis]) ** 2
+
+
+def spread(points: Floats) -> tuple[Floats, Floats]:
+    """Each axis's mean and sum of squares about it. They decide the width of the core and the
+    scale, so they must be the same on every machine: unlike `sum`, this adds in one order."""
+    mean, squares = np.zeros((2, points.shape[1]))
+    _sum_up(np.ascontiguousarray(points), mean, squares)
+    return mean, squares
 
 
 def _sample(points: Floats, size: int) -> Floats:

@@ -4,8 +4,6 @@ import threading
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from neurogas.golden.ramps import patterns_left
 from neurogas.host import netfile, ply, winners
 from neurogas.host.controls import class_numbers
@@ -68,7 +66,7 @@ def figures(net: Net, data: Dataset, every: bool = False) -> dict[str, Any]:
             "hits": maps.hits(net, data.points).tolist(),
         }
     if config.has_labels:
-        labels = np.array([node.label for node in net.state.nodes])
+        labels = net.class_numbers
         right = labels[winners.nearest(net, data.points)[:, 0]] == class_numbers(data, net.classes)
         own |= {"classes": len(net.classes), "training_accuracy": float(right.mean())}
     return {

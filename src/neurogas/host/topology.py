@@ -105,7 +105,7 @@ def topographic_function(
     """Villmann's Φ, for each k up to where it no longer changes. All zeros is ideal.
 
     For k > 0, it is a node's mean number of neighbours in the data that are more than k hops away
-    among `neighbours`. For k < 0, it is that of its `edges` that span more than -k hops in the data.
+    among `neighbours`. For k < 0, that of its `edges` that span over -k hops in the data.
     """
     function = {}
     for sign, ends, graph in ((-1, edges, induced(pairs)), (1, induced(pairs), neighbours)):

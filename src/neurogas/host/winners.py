@@ -28,7 +28,7 @@ def stretches(net: Net) -> Floats:
     return adaptive.stretched.py_func(2**16, np.array(logarithms)) / 2**16
 
 
-def nearest(net: Net, points: Floats, count: int = 1) -> NDArray[np.intp]:
+def nearest(net: Net, points: NDArray[np.number], count: int = 1) -> NDArray[np.intp]:
     """Points × `count` rows of `net.nodes`, the nearest first."""
     found = np.empty((count, len(points)), np.intp)
     places, squares = _in_cells(net, net.nodes), np.square(stretches(net))
@@ -57,7 +57,7 @@ def distances(net: Net, points: Floats) -> Floats:
     return result
 
 
-def _blocks(net: Net, points: Floats) -> Iterator[tuple[slice, Floats]]:
+def _blocks(net: Net, points: NDArray[np.number]) -> Iterator[tuple[slice, Floats]]:
     size = max(_LEAST_BLOCK, _BLOCK_SCORES // len(net.nodes))
     frame = _frame(net)
     for start in range(0, len(points), size):
@@ -71,7 +71,9 @@ def _frame(net: Net) -> tuple[Floats, Floats]:
     return net.scale.low + steps * 2 ** (net.config.input_bits - 1), 1 / steps
 
 
-def _in_cells(net: Net, points: Floats, frame: tuple[Floats, Floats] | None = None) -> Floats:
+def _in_cells(
+    net: Net, points: NDArray[np.number], frame: tuple[Floats, Floats] | None = None
+) -> Floats:
     cells = np.empty(points.shape)
     if not _convert(np.ascontiguousarray(points, float), *(frame or _frame(net)), cells):
         raise InputError("a point is not finite, or too far from the net to have a nearest node")

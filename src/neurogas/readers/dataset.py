@@ -1,7 +1,7 @@
 """What every reader returns, and the checks that every input must pass."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +31,25 @@ class Dataset:
     """For each point, the position of its class in `classes`."""
     weights: NDArray[np.float64] | None = field(default=None, repr=False)
     """For each point, how often it is presented, compared with the others."""
+    columns: tuple[str, ...] = ()
+    """A table's names for the axes; an unnamed one has an empty name."""
+    metric: str | None = None
+    """How a tour's length is measured, if not by plain distance."""
+
+    @property
+    def remarks(self) -> list[str]:
+        """What the user should be told."""
+        noun = "point" if self.skipped == 1 else "points"
+        skipped = f"Left out {self.skipped:,} {noun} with a missing, NaN or infinite value."
+        return [*self.notes, *[skipped] * bool(self.skipped)]
+
+    def only(self, rows: NDArray[np.intp]) -> "Dataset":
+        places = np.arange(1, len(self.points) + 1) if self.places is None else self.places
+        labels = None if self.labels is None else self.labels[rows]
+        weights = None if self.weights is None else self.weights[rows]
+        return replace(
+            self, points=self.points[rows], places=places[rows], labels=labels, weights=weights
+        )
 
     def locate(self, index: int) -> str:
         """Say where `points[index]` is in the user's file, as in "line 17"."""
@@ -70,8 +89,12 @@ def make_dataset(
     *,
     notes: Sequence[str] = (),
     image_size: tuple[int, int] | None = None,
+    any_rows: bool = False,
 ) -> Dataset:
-    """Leave out the rows that are not finite, and refuse what cannot be learnt."""
+    """Leave out the rows that are not finite, and refuse what cannot be learnt.
+
+    Rows that are only to be classified can be `any_rows`, even a single one.
+    """
     check_size(*rows.shape)
     if rows.size == 0:
         raise EmptyInput("the file holds no points")
@@ -82,7 +105,7 @@ def make_dataset(
     if not finite.all():
         points = points[finite]
         places = np.flatnonzero(finite) + 1 if places is None else places[finite]
-    if (points == points[0]).all():
+    if not any_rows and (points == points[0]).all():
         raise EmptyInput("there are fewer than two distinct points")
     skipped = len(rows) - len(points)
     return Dataset(points, name, skipped, image_size, tuple(notes), place_format, places)

@@ -36,7 +36,7 @@ def points_of(
     """Of the frame that `file` is at."""
     if depth_scale is not None and intrinsics is None:
         raise InputError("--depth-scale applies only to a depth image, with --intrinsics")
-    image = _decoded(file)
+    image = decoded(file)
     deep = image.mode.startswith(("I", "F"))
     if intrinsics is not None:
         if not deep:
@@ -61,7 +61,7 @@ def opened(file: Path | BinaryIO) -> ImageFile.ImageFile:
         raise InputError("it is damaged, or is not an image") from None
 
 
-def _decoded(image: ImageFile.ImageFile) -> Image.Image:
+def decoded(image: ImageFile.ImageFile) -> Image.Image:
     if image.width * image.height > MAX_PIXELS:
         raise InputError(_TOO_LARGE)
     # Pillow stretches a PGM's values to 16 bits, which would stretch its depths.

@@ -14,7 +14,7 @@ from neurogas.readers.dataset import Dataset
 from neurogas.readers.shapes import SHAPES, make_shape
 
 MAX_FILE_BYTES = 2**31
-IMAGE = "an image"
+IMAGE, TABLE = "an image", "a table"
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,10 @@ class _Format:
 
 
 _FORMATS = (
-    _Format("a table", "table", ".csv .tsv .txt .xyz .dat", ("columns", "label", "case_weights")),
-    _Format("a NumPy array", "npy", ".npy", ("columns",)),
+    _Format(
+        TABLE, "table", ".csv .tsv .txt .xyz .dat", ("columns", "label", "case_weights", "any_rows")
+    ),
+    _Format("a NumPy array", "npy", ".npy", ("columns", "any_rows")),
     _Format(
         IMAGE,
         "image",
@@ -39,6 +41,7 @@ _FORMATS = (
     _Format("a LAS cloud", "las", ".las"),
     _Format("a PLY file", "ply", ".ply"),
     _Format("an STL mesh", "stl", ".stl"),
+    _Format("a TSPLIB problem", "tsplib", ".tsp"),
     _Format("an OBJ mesh", "obj", ".obj"),
 )
 _BY_SUFFIX = {suffix: kind for kind in _FORMATS for suffix in kind.suffixes.split()}
@@ -53,6 +56,7 @@ def load(
     depth_scale: float | None = None,
     label: str | None = None,
     case_weights: str | None = None,
+    any_rows: bool | None = None,
 ) -> Dataset:
     """Read a file, or sample the built-in shape of that name.
 
@@ -61,7 +65,7 @@ def load(
     image. Bad input raises `InputError`, and so does an option that does not apply to the input.
     """
     given = {"columns": columns, "intrinsics": intrinsics, "depth_scale": depth_scale}
-    given |= {"label": label, "case_weights": case_weights}
+    given |= {"label": label, "case_weights": case_weights, "any_rows": any_rows}
     options = {name: value for name, value in given.items() if value is not None}
     source = os.fspath(source)
     with naming(source):
@@ -135,7 +139,7 @@ def _check_file(path: Path) -> None:
         raise InputError(f"cannot read the file ({error.strerror})") from error
     if size == 0:
         # No text is a table with no rows. Any other format has a header.
-        if kind_of(path) == "a table":
+        if kind_of(path) == TABLE:
             raise EmptyInput("the file is empty")
         raise InputError("the file is empty, with not even a header")
     if size > MAX_FILE_BYTES:
@@ -144,6 +148,8 @@ def _check_file(path: Path) -> None:
 
 def _check_options(options: dict, allowed: Sequence[str], title: str) -> None:
     for name in options:
+        if name == "any_rows" and name not in allowed:
+            raise InputError(f"new rows come from a table or an array, and this is {title}")
         if name not in allowed:
             raise InputError(f"--{name.replace('_', '-')} does not apply to {title}")
 

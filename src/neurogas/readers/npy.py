@@ -16,7 +16,7 @@ _REAL_KINDS = "biuf"
 _MAX_COLUMNS = 2**16
 
 
-def read(path: Path, columns: Sequence[str] | None = None) -> Dataset:
+def read(path: Path, columns: Sequence[str] | None = None, any_rows: bool = False) -> Dataset:
     array = _map(path)
     if array.ndim != 1 and (array.ndim != 2 or array.dtype.names):
         raise InputError(f"the array has shape {array.shape}; reshape it to points × dimensions")
@@ -39,7 +39,7 @@ def read(path: Path, columns: Sequence[str] | None = None) -> Dataset:
                 f"column {index + 1} holds {fields[index].dtype.name} values, not real numbers"
             )
         points[:, axis] = fields[index]
-    return make_dataset(points, path.name, "row {}", notes=notes)
+    return make_dataset(points, path.name, "row {}", notes=notes, any_rows=any_rows)
 
 
 def _map(path: Path) -> np.ndarray:

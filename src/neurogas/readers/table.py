@@ -24,6 +24,7 @@ from neurogas.readers.dialect import Row
 from neurogas.readers.files import open_text
 from neurogas.readers.labels import classes_of
 from neurogas.readers.layout import Layout, find_layout
+from neurogas.readers.loader import TABLE, checked, guarded, naming
 
 _BLOCK_ROWS = 512
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
@@ -83,6 +84,7 @@ def read(
     columns: Sequence[str] | None = None,
     label: str | None = None,
     case_weights: str | None = None,
+    any_rows: bool = False,
 ) -> Dataset:
     with open_text(path) as file:
         layout = find_layout(file)
@@ -121,7 +123,8 @@ def read(
     points = np.empty((len(lines), len(kept)))
     for axis, index in enumerate(kept):
         points[:, axis] = np.concatenate(found.pop(index).blocks)[: len(lines)]
-    data = make_dataset(points, path.name, "line {}", lines, notes=notes)
+    data = make_dataset(points, path.name, "line {}", lines, notes=notes, any_rows=any_rows)
+    data = replace(data, columns=tuple(layout.names[index] for index in kept))
     rows = np.flatnonzero(np.isfinite(points).all(axis=1)) if weights or labels else None
     for column in weights.values():
         data = replace(data, weights=np.concatenate(column.blocks)[rows])
@@ -131,6 +134,25 @@ def read(
         )
         data = replace(data, classes=classes, labels=codes)
     return data
+
+
+def names(path: Path) -> list[str]:
+    with naming(path), guarded(TABLE):
+        checked(path, {})
+        with open_text(path) as file:
+            return find_layout(file).names
+
+
+def cells(path: Path) -> tuple[list[str], str, Iterator[Row]]:
+    """Of a table that has been read: its names, its separator, and its rows as they were typed."""
+
+    def rows() -> Iterator[Row]:
+        with open_text(path) as file:
+            yield from _rows(file, layout)
+
+    with open_text(path) as file:
+        layout = find_layout(file)
+    return layout.names, layout.dialect.separator, rows()
 
 
 def _rows(file: TextIO, layout: Layout) -> Iterator[Row]:

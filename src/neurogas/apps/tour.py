@@ -1,0 +1,94 @@
+"""A travelling salesman's tour, read off a ring of nodes."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from neurogas.errors import InputError
+from neurogas.golden.config import MAX_NODES
+from neurogas.host import winners
+from neurogas.host.net import Net
+from neurogas.host.scale import Floats
+from neurogas.readers import Dataset
+
+MAX_CITIES = 100_000
+#: The last rate is high, so that nodes end on the cities and not between them.
+RATE = (0.5, 0.1)
+PATTERNS_PER_NODE, _NODES_PER_CITY, _LEAST_NODES = 500, 2.5, 12
+_EARTH_KM, _TSPLIB_EARTH_KM, _TSPLIB_PI = 6371.0, 6378.388, 3.141592
+_LATITUDES, _LONGITUDES = ("lat", "latitude"), ("lon", "lng", "long", "longitude")
+
+
+def usual_nodes(cities: int) -> int:
+    return min(max(_LEAST_NODES, round(_NODES_PER_CITY * cities)), MAX_NODES)
+
+
+def cities_of(data: Dataset, chosen: bool) -> Dataset:
+    """With only the columns that are coordinates, unless the user has `chosen` them."""
+    if data.skipped:
+        raise InputError(f"{data.name}: {data.skipped:,} of its cities lack a coordinate")
+    if len(data.points) > MAX_CITIES:
+        raise InputError(f"{data.name} has more than the limit of {MAX_CITIES:,} cities")
+    if data.metric:
+        return data
+    names = [name.casefold() for name in data.columns]
+    north, east = (
+        [i for i, name in enumerate(names) if name in words] for words in (_LATITUDES, _LONGITUDES)
+    )
+    axes, metric = list(range(data.points.shape[1])), None
+    if len(north) == len(east) == 1:
+        axes, metric = north + east, "degrees"
+        if (wrong := np.abs(data.points[:, north[0]]) > 90).any():
+            raise InputError(
+                f"{data.name}: {data.locate(int(wrong.argmax()))} has a latitude beyond 90"
+            )
+    elif not chosen and {"x", "y"} <= set(names):
+        axes = [i for i, name in enumerate(names) if name in ("x", "y", "z")]
+    elif (
+        not chosen and len(axes) > 2 and (len(axes) > 3 or (np.diff(data.points[:, 0]) == 1).all())
+    ):
+        raise InputError(f"{data.name}: not all columns look like coordinates; give --columns")
+    return replace(
+        data,
+        points=data.points[:, axes],
+        metric=metric,
+        columns=tuple(data.columns[i] for i in axes if data.columns),
+    )
+
+
+def places(cities: Dataset) -> Floats:
+    """Where the ring learns them: on a sphere, if they are on the earth."""
+    if cities.metric not in ("degrees", "GEO"):
+        return cities.points
+    whole = np.trunc(cities.points)
+    # TSPLIB writes degrees and minutes, and has a π of its own.
+    in_tsplib = _TSPLIB_PI * (whole + (cities.points - whole) * 5 / 3) / 180
+    north, east = (in_tsplib if cities.metric == "GEO" else np.radians(cities.points)).T
+    return np.column_stack(
+        [np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)]
+    )
+
+
+def order(net: Net, points: Floats) -> NDArray[np.intp]:
+    """Every row once, from row 0. Those of one node go by how far along the ring they lie."""
+    won, nodes = winners.nearest(net, points)[:, 0], net.scale.in_steps(net.nodes)
+    tangents = np.roll(nodes, -1, axis=0) - np.roll(nodes, 1, axis=0)
+    along = ((net.scale.in_steps(points) - nodes[won]) * tangents[won]).sum(axis=1)
+    rows = np.lexsort([along, won])
+    return np.roll(rows, -int(rows.argmin()))
+
+
+def length(cities: Dataset, rows: NDArray[np.intp]) -> float:
+    """Back to the start. TSPLIB rounds each leg in its own ways; degrees give kilometres."""
+    stops = places(cities)[rows]
+    legs = np.hypot.reduce(stops - np.roll(stops, 1, axis=0), axis=1, initial=0)
+    angles = 2 * np.arcsin(np.minimum(legs / 2, 1))
+    measured = {
+        None: legs,
+        "degrees": _EARTH_KM * angles,
+        "GEO": np.floor(_TSPLIB_EARTH_KM * angles + 1),
+        "CEIL_2D": np.ceil(legs),
+        "ATT": np.ceil(legs / np.sqrt(10)),
+    }
+    return float(measured.get(cities.metric, np.floor(legs + 0.5)).sum())
