@@ -58,7 +58,9 @@ def build(
     source = _source(station, board)
     progress("Synthesising")
     synthesised = flow.synthesise(source, top.TOP, board.family)
-    clock, routed = timing.routed_clock(synthesised, board, seeds, progress, top.pins(board))
+    clock, routed = timing.routed_clock(
+        synthesised, board, seeds, progress, top.pins(board), not station.config.has_table
+    )
     allowed = MARGIN * clock["fmax_mhz"]
     chosen = wanted or tuning(board, allowed)
     if chosen.mhz > allowed:

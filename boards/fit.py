@@ -64,6 +64,9 @@ def _fastest(
 ) -> Config:
     folds = range(1, config.nodes + 1)
     counts = [config.lanes] if config.lanes else [ceil_div(config.nodes, fold) for fold in folds]
+    if config.has_ranks and not config.lanes:
+        # Each lane adds a comparator for every node. More would fit long before they would route.
+        counts = [min(count, config.built_lanes) for count in counts]
     counts = sorted({replace(config, lanes=n).built_lanes for n in set(counts)}, reverse=True)
     misses = []
     for lanes in counts:

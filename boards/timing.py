@@ -42,7 +42,8 @@ def measure(
     if not board.family.nextpnr:
         raise InputError(f"only Vivado can time {board.name}; `build` writes a project for it")
     progress("Synthesising")
-    clock, _ = routed_clock(flow.synthesise_design(design, board.family), board, seeds, progress)
+    synthesised = flow.synthesise_design(design, board.family)
+    clock, _ = routed_clock(synthesised, board, seeds, progress)
     return {
         "preset": preset,
         "board": board.name,
@@ -94,9 +95,11 @@ def routed_clock(
     seeds: Sequence[int],
     progress: Callable[[str], None],
     pins: Mapping[str, Pin] | None = None,
+    crowded: bool = False,
 ) -> tuple[dict[str, Any], Path]:
     """The part of a report that place and route decides, and the best seed's folder."""
     family = board.family
+    extra = family.crowded_options * crowded
     _check_modes(synthesised, family)
     for name, used in flow.resources(flow.pack(synthesised, board, pins), family).items():
         if used > board.capacity[name]:
@@ -107,7 +110,7 @@ def routed_clock(
     results = []
     for seed in seeds:
         progress(f"Placing and routing with seed {seed}; a full ECP5 85F takes 15 minutes or more")
-        routed = flow.route(synthesised, board, seed, pins)
+        routed = flow.route(synthesised, board, seed, pins, extra)
         progress("Timing every path")
         path, *others = longest_paths(flow.delays(routed), family.bounds)
         for other in others:
@@ -130,6 +133,7 @@ def routed_clock(
         "bounds": [bound._asdict() for bound in family.bounds],
         "resources": flow.resources(routed, family),
         "capacity": dict(board.capacity),
+        "nextpnr_options": [*family.options, *extra],
         "tools": flow.tool_versions(family),
         "tool_seconds": round(flow.seconds(synthesised) + flow.seconds(routed)),
     }, routed

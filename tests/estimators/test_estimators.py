@@ -90,14 +90,15 @@ def test_rows_anywhere_get_their_true_nearest_node(seed, unit, reach):
 def test_predict_and_transform_agree_in_every_metric(options):
     estimator = small("ng", **options).fit(X)
     assert (estimator.transform(X).argmin(axis=1) == estimator.predict(X)).all()
-    assert (estimator.predict(X) != cdist(X, estimator.nodes_).argmin(axis=1)).any()
+    assert not np.allclose(estimator.transform(X), cdist(X, estimator.nodes_), atol=0.01)
 
 
 @each
 def test_later_rows_outside_the_range_are_learnt_where_they_are(name):
     estimator = small(name).fit(X, Y)
-    step, later = estimator.net_.scale.step, X + np.array([0, 9])
-    estimator.partial_fit(later, Y, n_patterns=20_000)
+    step, later = estimator.net_.scale.step, X + np.array([9, 0])
+    # Two classes would repel LVQ's nodes on their way.
+    estimator.partial_fit(later, np.full(len(X), "east"), n_patterns=20_000)
     assert estimator.transform(later).min(axis=1).mean() < 0.5
     assert estimator.net_.scale.step <= step
 

@@ -56,7 +56,9 @@ def find_dialect(lines: Sequence[str]) -> Dialect:
     """Judge by the last of `lines`, since titles come first."""
     sample = [line[:_SAMPLE_CHARACTERS] for line in lines[-_SAMPLE_LINES:]]
     candidates = [Dialect(separator) for separator in _SEPARATORS]
-    detected = clevercsv.Detector().detect("".join(sample), delimiters=list(_SEPARATORS))
+    # CleverCSV takes only true text.
+    text = "".join(sample).encode(errors="replace").decode()
+    detected = clevercsv.Detector().detect(text, delimiters=list(_SEPARATORS))
     if detected and detected.delimiter and detected.delimiter != " ":
         candidates.insert(0, Dialect(detected.delimiter, detected.quotechar or '"'))
 
