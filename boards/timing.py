@@ -43,7 +43,7 @@ def measure(
         raise InputError(f"only Vivado can time {board.name}; `build` writes a project for it")
     progress("Synthesising")
     synthesised = flow.synthesise_design(design, board.family)
-    clock, _ = routed_clock(synthesised, board, seeds, progress)
+    clock, _ = routed_clock(synthesised, board, seeds, progress, None, is_crowded(design.config))
     return {
         "preset": preset,
         "board": board.name,
@@ -87,6 +87,11 @@ def rates(
         },
         "fifo_depths": fifo_depths(config, settings, mhz, sensor_mhz),
     }
+
+
+def is_crowded(config: Config, in_station: bool = False) -> bool:
+    """Whether it needs `Family.crowded_options`."""
+    return not (config.grows and config.ages) or (in_station and not config.has_table)
 
 
 def routed_clock(

@@ -10,11 +10,11 @@ from neurogas.host.net import Net
 from neurogas.host.scale import Floats
 
 #: In pixels, and the directions for each.
-_PERIODS, _DIRECTIONS = (2.5, 5, 10, 20), 4
+_PERIODS, _DIRECTIONS = (1.7, 3, 5.5, 10, 20), 4
 #: Texture is averaged over this share of the image's side, and at least so many pixels.
 _WINDOW, _LEAST_WINDOW = 1 / 48, 4
 #: A contrast well below this share of the full range is as good as none.
-_FAINT = 0.02
+_FAINT = 0.1
 _MOST_GROUPS, _JUDGED_ROWS, _MOST_CELLS = 8, 2000, 2**20
 
 
