@@ -59,7 +59,12 @@ def build(
     progress("Synthesising")
     synthesised = flow.synthesise(source, top.TOP, board.family)
     clock, routed = timing.routed_clock(
-        synthesised, board, seeds, progress, top.pins(board), not station.config.has_table
+        synthesised,
+        board,
+        seeds,
+        progress,
+        top.pins(board),
+        timing.is_crowded(station.config, in_station=True),
     )
     allowed = MARGIN * clock["fmax_mhz"]
     chosen = wanted or tuning(board, allowed)
