@@ -36,6 +36,7 @@ _PRESET_LANES = {
     "icebreaker": {"tiny": 4},
     "tang-nano-9k": {"tiny": 4},
 }
+_LARGE = {"ecp5-evn": ("som", "lvq", "gcs")}
 
 
 def samples(board: Board, seed: int, count: int) -> Iterator[Config]:
@@ -72,7 +73,13 @@ def _fitted(board: Board, presets: dict[str, int]) -> Costs:
     configs = [next(forms(replace(PRESETS[p], lanes=n), board)) for p, n in presets.items()]
     weights = [_PRESET_WEIGHT] * len(configs) + [1] * _SAMPLES
     costs = _extended(board, [*configs, *samples(board, 0, _SAMPLES)], weights, {})
-    return _extended(board, list(relatives(board, 0)), [1] * len(_RELATIVES), costs)
+    return _with_relatives(board, costs)
+
+
+def _with_relatives(board: Board, costs: Costs) -> Costs:
+    large = [replace(PRESETS["shape"], algorithm=name) for name in _LARGE.get(board.name, ())]
+    configs = [*(next(forms(config, board)) for config in large), *relatives(board, 0)]
+    return _extended(board, configs, [_PRESET_WEIGHT] * len(large) + [1] * len(_RELATIVES), costs)
 
 
 def _extended(board: Board, configs: list[Config], weights: list[int], known: Costs) -> Costs:

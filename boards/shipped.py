@@ -32,13 +32,19 @@ def stale_reports(folder: Path = REPORTS) -> dict[str, bool]:
     return stale
 
 
-def report_of(preset: str, board: str | None, algorithm: str) -> dict[str, Any] | None:
-    """Of the bare core: with that algorithm if there is one, and with no `board`, the fastest."""
+def report_of(
+    preset: str, board: str | None, algorithm: str, real_time: bool = True
+) -> dict[str, Any] | None:
+    """Of the bare core: as near to what is asked as there is, and with no `board`, the fastest."""
     reports = (json.loads(path.read_bytes()) for path in REPORTS.glob(f"{preset}-*.json"))
     found = (r for r in reports if r["interface"] == "stream" and board in (None, r["board"]))
     fitting = (r for r in found if r["algorithm"] in (algorithm, "gng"))
     return max(
         fitting,
-        key=lambda r: (r["algorithm"] == algorithm, r["real_time"], r["patterns_per_s"]),
+        key=lambda r: (
+            r["algorithm"] == algorithm,
+            r["real_time"] == real_time,
+            r["patterns_per_s"],
+        ),
         default=None,
     )

@@ -7,11 +7,13 @@ import typer
 
 from neurogas.cli.build import build
 from neurogas.cli.emulate import emulate
+from neurogas.cli.evidence import bench, reproduce, soak
 from neurogas.cli.generate import generate
 from neurogas.cli.groups import expanded
 from neurogas.cli.images import quantise, segment
 from neurogas.cli.plan import plan
 from neurogas.cli.run import run
+from neurogas.cli.sweep import sweep
 from neurogas.cli.tables import classify, cluster, tour
 from neurogas.cli.timing import timing
 from neurogas.cli.track import track
@@ -20,6 +22,7 @@ from neurogas.errors import InputError, ToolError
 
 REFUSED, INTERRUPTED = 2, 130
 APPLICATIONS = (cluster, classify, quantise, segment, tour)
+EVIDENCE = (reproduce, bench, sweep, soak)
 
 app = typer.Typer(
     help="Generate, simulate and build an FPGA core that learns Growing Neural Gas or a relative.",
@@ -28,7 +31,18 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (run, track, plan, generate, verify, timing, build, emulate, *APPLICATIONS):
+for command in (
+    run,
+    track,
+    plan,
+    generate,
+    verify,
+    timing,
+    build,
+    emulate,
+    *APPLICATIONS,
+    *EVIDENCE,
+):
     app.command()(expanded(command))
 
 

@@ -39,7 +39,7 @@ def build(
 ) -> None:
     """Make a bitstream: the core with a serial link, a store and a self-test."""
     config = core.config()
-    target, placements = cores.board_named(board), values.seeds(seeds)
+    target, placements = cores.board_named(board), values.wholes("--seed", seeds)
     mhz = None if clock is None else values.megahertz(clock)
     if link_pins is not None:
         target = _relinked(target, link_pins)

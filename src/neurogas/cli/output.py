@@ -27,6 +27,21 @@ def json_file(fields: Mapping[str, Any]) -> bytes:
     return (json.dumps(fields, indent=2) + "\n").encode()
 
 
+def table(rows: Iterable[Mapping[str, Any]]) -> list[str]:
+    """In columns headed by the rows' keys, with an empty line after it."""
+
+    def shown(value: Any) -> str:
+        if isinstance(value, float) and abs(value) < 1000:
+            return f"{value:.4g}"
+        return "" if value is None else value if isinstance(value, str) else f"{value:,.0f}"
+
+    rows = list(rows)
+    cells = [[key.replace("_", " ") for key in row] for row in rows[:1]]
+    cells += [[shown(value) for value in row.values()] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(str.ljust, line, widths)).rstrip() for line in cells] + [""] * bool(rows)
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

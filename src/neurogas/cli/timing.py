@@ -34,7 +34,7 @@ def timing(
     config = core.config()
     sensor = None if sensor_rate is None else values.megahertz(sensor_rate, "--sensor-rate")
     unchanged = cores.preset_of(config, core.preset)
-    placements, config = values.seeds(seeds), cores.fitted(config, board)
+    placements, config = values.wholes("--seed", seeds), cores.fitted(config, board)
 
     from neurogas.boards.timing import measure
     from neurogas.golden.design import Design

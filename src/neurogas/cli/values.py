@@ -28,10 +28,10 @@ def intrinsics(text: str) -> tuple[float, float, float, float]:
     return fx, fy, cx, cy
 
 
-def seeds(text: str) -> list[int]:
+def wholes(option: str, text: str) -> list[int]:
     parts = [part.strip() for part in text.split(",")]
     if not all(part.isdecimal() and len(part) < 10 for part in parts):
-        raise InputError(f"--seed must be whole numbers, as in 1,2,3, not {text!r}")
+        raise InputError(f"{option} must be whole numbers, as in 1,2,3, not {text!r}")
     return list(dict.fromkeys(map(int, parts)))
 
 

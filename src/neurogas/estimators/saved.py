@@ -8,7 +8,7 @@ from neurogas.estimators.fixed import LVQ, CompetitiveLearning, NeuralGas, SelfO
 from neurogas.estimators.growing import GrowingCellStructures, GrowingNeuralGas
 from neurogas.host import netfile
 
-_KINDS = (
+KINDS = (
     GrowingNeuralGas,
     GrowingCellStructures,
     NeuralGas,
@@ -21,4 +21,4 @@ _KINDS = (
 def load(path: str | PathLike[str]) -> NetEstimator:
     """Fitted, from what `save` or any command wrote."""
     net = netfile.load(Path(path))
-    return next(kind for kind in _KINDS if net.config.algorithm in kind.algorithms).from_net(net)
+    return next(kind for kind in KINDS if net.config.algorithm in kind.algorithms).from_net(net)

@@ -76,6 +76,12 @@ def round_trip(cities: Dataset, order: Edges) -> Figure:
     return _drawn(cities, scene, f"{cities.name}: {len(order):,} cities", np.ones(1), Figure)
 
 
+def thumbnail(axes: Axes, data: Dataset, net: Net) -> None:
+    """Of a net of two dimensions, with no scales."""
+    _plane(axes, _scene(data, net.nodes, net.edges, net.simplices, None), 0.4)
+    axes.set(xlabel="", ylabel="", xticks=[], yticks=[], frame_on=False)
+
+
 def _drawn(
     data: Dataset, scene: _Scene, title: str, factors: Floats, make: Callable[..., Figure]
 ) -> Figure:

@@ -1,0 +1,1 @@
+"""What checks the claims of the manual: experiments, benchmarks, sweeps and the soak."""
