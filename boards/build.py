@@ -58,14 +58,7 @@ def build(
     source = _source(station, board)
     progress("Synthesising")
     synthesised = flow.synthesise(source, top.TOP, board.family)
-    clock, routed = timing.routed_clock(
-        synthesised,
-        board,
-        seeds,
-        progress,
-        top.pins(board),
-        timing.is_crowded(station.config, in_station=True),
-    )
+    clock, routed = timing.routed_clock(synthesised, board, seeds, progress, top.pins(board))
     allowed = MARGIN * clock["fmax_mhz"]
     chosen = wanted or tuning(board, allowed)
     if chosen.mhz > allowed:

@@ -52,8 +52,6 @@ class Family:
     pins_option: tuple[str, ...] = ()
     layout_option: str = "--write"
     chooses_pins: bool = True
-    #: More options, for a design that the usual router takes too long over.
-    crowded_options: tuple[str, ...] = ()
     #: The `fill` that chooses the lanes of a station with neighbour lists, whose crossbar is dense.
     lists_fill: float | None = None
     #: The `ram_style` of a station's store.
@@ -84,7 +82,6 @@ ECP5 = Family(
     },
     fill=0.88,
     lists_fill=0.58,
-    crowded_options=("--router", "router2"),
     ram_bits=16384,
     ram_widths=(1, 2, 4, 9, 18, 36),
     has_lut_ram=True,

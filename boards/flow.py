@@ -92,15 +92,11 @@ def pack(synthesised: Path, board: Board, pins: Mapping[str, Pin] | None = None)
 
 
 def route(
-    synthesised: Path,
-    board: Board,
-    seed: int,
-    pins: Mapping[str, Pin] | None = None,
-    extra: Sequence[str] = (),
+    synthesised: Path, board: Board, seed: int, pins: Mapping[str, Pin] | None = None
 ) -> Path:
     """With `pins` the design is for the board itself, and its `layout` is kept."""
     goal = ["--freq", str(board.family.goal_mhz), "--timing-allow-fail"]
-    options = [*board.family.options, *extra, *goal, "--seed", str(seed), "--sdf", _DELAYS]
+    options = [*board.family.options, *goal, "--seed", str(seed), "--sdf", _DELAYS]
     options += [board.family.layout_option, _LAYOUT] if pins else []
     return _nextpnr("routed", synthesised, board, pins, options)
 

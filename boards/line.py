@@ -64,6 +64,8 @@ class Line:
 
     def carry_out(self, requests: Sequence[Request]) -> list[int | None]:
         """The word that each read; `None` where it was carried out but its reply was lost."""
+        # Silence counts only while something is asked.
+        self._last_byte = self._last_reply = time.monotonic()
         words: list[int | None] = [None] * len(requests)
         done, idle_rounds, started = 0, 0, time.monotonic()
         while done < len(requests):

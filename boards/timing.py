@@ -43,7 +43,7 @@ def measure(
         raise InputError(f"only Vivado can time {board.name}; `build` writes a project for it")
     progress("Synthesising")
     synthesised = flow.synthesise_design(design, board.family)
-    clock, _ = routed_clock(synthesised, board, seeds, progress, None, is_crowded(design.config))
+    clock, _ = routed_clock(synthesised, board, seeds, progress)
     return {
         "preset": preset,
         "board": board.name,
@@ -89,22 +89,15 @@ def rates(
     }
 
 
-def is_crowded(config: Config, in_station: bool = False) -> bool:
-    """Whether it needs `Family.crowded_options`."""
-    return not (config.grows and config.ages) or (in_station and not config.has_table)
-
-
 def routed_clock(
     synthesised: Path,
     board: Board,
     seeds: Sequence[int],
     progress: Callable[[str], None],
     pins: Mapping[str, Pin] | None = None,
-    crowded: bool = False,
 ) -> tuple[dict[str, Any], Path]:
     """The part of a report that place and route decides, and the best seed's folder."""
     family = board.family
-    extra = family.crowded_options * crowded
     _check_modes(synthesised, family)
     for name, used in flow.resources(flow.pack(synthesised, board, pins), family).items():
         if used > board.capacity[name]:
@@ -115,7 +108,7 @@ def routed_clock(
     results = []
     for seed in seeds:
         progress(f"Placing and routing with seed {seed}; a full ECP5 85F takes 15 minutes or more")
-        routed = flow.route(synthesised, board, seed, pins, extra)
+        routed = flow.route(synthesised, board, seed, pins)
         progress("Timing every path")
         path, *others = longest_paths(flow.delays(routed), family.bounds)
         for other in others:
@@ -138,7 +131,6 @@ def routed_clock(
         "bounds": [bound._asdict() for bound in family.bounds],
         "resources": flow.resources(routed, family),
         "capacity": dict(board.capacity),
-        "nextpnr_options": [*family.options, *extra],
         "tools": flow.tool_versions(family),
         "tool_seconds": round(flow.seconds(synthesised) + flow.seconds(routed)),
     }, routed

@@ -51,8 +51,12 @@ class Planner:
     state: State
 
     @property
+    def _seeds_left(self) -> int:
+        return min(self.config.seeds, self.settings.node_limit) - self.state.counters["seeded"]
+
+    @property
     def _nodes(self) -> int:
-        return len(self.state.nodes) + self.config.seeds - self.state.counters["seeded"]
+        return len(self.state.nodes) + self._seeds_left
 
     @property
     def _missing(self) -> int:
@@ -126,9 +130,8 @@ class Planner:
     def _needed(self, choice: _Choice) -> int:
         """The fewest patterns with which `choice` does what it promises."""
         counters, rounds = self._with(choice)[1].counters, choice.limits.rounds
-        seeds = self.config.seeds - counters["seeded"]
         growing = counters.get("until_insertion", 0) + (rounds - 1) * choice.insert_every
-        return max(1, seeds + growing * (0 < rounds < ENDLESS) + choice.settling)
+        return max(1, self._seeds_left + growing * (0 < rounds < ENDLESS) + choice.settling)
 
     def _time(self, choice: _Choice, deadline: int, patterns: int) -> Timing:
         settings, state = self._with(choice)

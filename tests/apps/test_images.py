@@ -43,7 +43,7 @@ def test_the_codebook_and_the_indices_give_the_decoded_image(neurogas, shape, ki
 
 def test_few_colours_are_copied_exactly(neurogas):
     colours = np.array([(0, 0, 0), (255, 3, 77), (9, 200, 255)], "u1")
-    Image.fromarray(colours[np.arange(400).reshape(20, 20) % 3]).save("in.png")
+    Image.fromarray(colours[np.minimum(np.arange(10_000).reshape(100, 100), 2)]).save("in.png")
     assert neurogas("quantise", "in.png", *MODEL)["psnr_db"] is None
 
 
@@ -100,3 +100,11 @@ def test_bad_images_are_refused(neurogas, command):
     assert "one colour" in neurogas(command, "flat.png", *MODEL, status=2)
     assert "damaged" in neurogas(command, "bad.png", *MODEL, status=2)
     assert not Path("net.json").exists()
+
+
+def test_transparent_pixels_are_in_no_segment(neurogas):
+    pixels = np.zeros((30, 60, 4), "u1")
+    pixels[:, :10], pixels[:, 10:20] = (200, 200, 0, 255), (200, 180, 0, 255)
+    Image.fromarray(pixels).save("in.png")
+    assert neurogas("segment", "in.png", "--by", "colour", *MODEL)["sizes"] == [300, 300]
+    assert (np.asarray(Image.open("labels.png"))[:, 20:] == 255).all()

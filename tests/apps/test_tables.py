@@ -178,3 +178,39 @@ def test_a_damaged_problem_is_read_or_refused_by_our_own_checks(tmp_path_factory
         assert np.isfinite(load(path).points).all()
     except InputError as error:
         assert "damaged" not in str(error)
+
+
+@pytest.mark.parametrize("text", ["9,0\n", "9,0,?\n", "x,y\n0,9\n"])
+def test_new_rows_with_no_header_are_in_the_sources_order(neurogas, text):
+    rows = (f"{9 * (i % 2) + i / 99},{9 - 9 * (i % 2)},{'ab'[i % 2]}" for i in range(20))
+    Path("t.csv").write_text("\n".join(["y,x,kind", *rows]))
+    Path("new.csv").write_text(text)
+    assert neurogas("classify", "t.csv", "--label", "kind", "--predict", "new.csv", *MODEL)[
+        "predictions"
+    ] == ["b"]
+
+
+def test_a_running_number_is_no_measurement(neurogas):
+    noise = np.random.default_rng(0).random(100)
+    pd.DataFrame({"customer": range(1000, 1100), "a": noise, "kind": np.arange(100) // 50}).to_csv(
+        "t.csv", index=False
+    )
+    assert neurogas("classify", "t.csv", "--label", "kind", *MODEL)["accuracy"] < 0.7
+
+
+@pytest.mark.parametrize("rows", [9, 15, 600])
+def test_cluster_takes_tiny_tables_and_whole_numbers(neurogas, rows):
+    points, labels = make_blobs(rows, centers=[(0, 0), (12, 0), (0, 12)], random_state=0)
+    np.save("in.npy", points.round())
+    neurogas("cluster", "in.npy", *MODEL)
+    assert adjusted_rand_score(labels, pd.read_csv("clusters.csv")["cluster"]) == 1
+
+
+def test_a_tour_keeps_every_city_and_takes_only_its_place(neurogas):
+    Path("c.csv").write_text("name,x,y,people\n#1 Main St,0,0,\n# a note\nB,3,4,5\n#c,3,0,7\n")
+    assert neurogas("tour", "c.csv", *MODEL)["length"] == 12
+    Path("c.csv").write_text("east,north,people\n0,0,70\n3,4,9000\n")
+    assert "give --columns" in neurogas("tour", "c.csv", *MODEL, status=2)
+    Path("c.tsp").write_text(problem("EUC_2D", *SQUARE))
+    order = neurogas("tour", "c.tsp", *MODEL)["order"]
+    assert (pd.read_csv("tour.csv")["city"] - 1).tolist() == order

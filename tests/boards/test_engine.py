@@ -176,6 +176,14 @@ def test_a_fault_in_mid_run_is_named(terminal, neurogas, tmp_path, monkeypatch, 
     assert not list(tmp_path.iterdir())
 
 
+def test_a_host_may_pause(terminal, monkeypatch):
+    with closing(BoardDevice(terminal.path)) as device:
+        later = time.monotonic
+        monkeypatch.setattr(line.time, "monotonic", lambda: later() + 60)
+        monkeypatch.setattr(type(device._line._serial), "in_waiting", 0)
+        assert device.take_turns([[("lag", None)]] * 9) == [[48]] * 9
+
+
 def test_a_line_that_is_cut_is_named(terminal, neurogas, monkeypatch):
     monkeypatch.setattr(line, "PATIENCE_S", 0.5)
     passed = []

@@ -180,6 +180,8 @@ def test_each_follows_frames(neurogas, name):
         (("--algorithm", "lvq"), "--label"),
         (("--algorithm", "lvq", "--label", "sort"), "no column 'sort'"),
         (("--algorithm", "lvq", "--label", "kind", "--nodes", 2), "has 3 classes"),
+        (("--scale", "--until-error", 1), "goes with no scales"),
+        (("--algorithm", "gcs", "--deadline", "1ms", "--utility-factor", 2), "removes no nodes"),
         (("--scales", "1"), "2 numbers above 0"),
         (("--case-weights", "kind"), "is not a number"),
     ],
@@ -205,3 +207,49 @@ def test_an_animation_changes_nothing_and_moves(neurogas, options):
     ]
     assert (saved("still"), results[0]["cycles"]) == (saved(), results[1]["cycles"])
     assert Image.open("net.gif").n_frames >= 60
+
+
+def test_a_resumed_net_keeps_what_no_option_changes(neurogas, table):
+    first = (
+        "--algorithm",
+        "som",
+        "--grid",
+        "2x6",
+        "--radius",
+        "1:0.25",
+        "--scale",
+        "--schedule",
+        90_000,
+    )
+    neurogas("run", "t.csv", *first, "--patterns", 2000, *MODEL)
+    before, resume = saved(), ("--resume", "net.json", "--out", "next", "--patterns", 2000, *MODEL)
+    neurogas("run", "t.csv", "--rate", "0.05:0.01", "--scale", "--preset", "shape", *resume)
+    assert saved("next")["settings"]["first_reach"] == before["settings"]["first_reach"]
+
+    timed = neurogas("run", "t.csv", "--deadline", "10us", "--clock", "100MHz", *resume)
+    assert timed["schedule_left"] == 0
+    assert saved("next")["settings"]["first_rate"] == pytest.approx(
+        before["state"]["counters"]["rate"], rel=0.01
+    )
+
+
+def test_a_resumed_net_finds_its_columns_and_classes(neurogas):
+    Path("a.csv").write_text("p,q,c\n0,90,1\n1,0,2\n0,50,other\n")
+    Path("b.csv").write_text("q,p,c\n90,0,1\n0,1,2\n")
+    neurogas("run", "a.csv", "--algorithm", "lvq", "--label", "c", "--nodes", 3, *MODEL)
+    assert (
+        neurogas("run", "b.csv", "--resume", "net.json", "--label", "c", *MODEL)[
+            "training_accuracy"
+        ]
+        == 1
+    )
+
+
+def test_a_placed_prototype_takes_the_class_of_its_place(neurogas):
+    places = ("--place", "0=0,10", "--place", "1=10,0", "--pin", 0)
+    result = neurogas(
+        "run", "t.csv", "--algorithm", "lvq", "--label", "kind", "--nodes", 3, *places, *MODEL
+    )
+    assert (saved()["labels"][0], result["training_accuracy"]) == ("oak, old", 1)
+    neurogas("generate", "--weights", "net.json", "--frozen")
+    assert '{"oak\\054 old", "\\075fir", "NA"}' in Path("neurogas.h").read_text()

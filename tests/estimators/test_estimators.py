@@ -55,19 +55,20 @@ def test_it_learns_the_net_of_the_command_and_saves_it_alike(neurogas, name):
     table.to_csv("t.csv", index=False)
     options = ("--algorithm", name, "--nodes", 12, "--patterns", 4000, "--engine", "model")
     neurogas("run", "t.csv", *options, *("--label", "kind") * (name == "lvq"))
-    estimator = small(name).fit(X, Y)
+    estimator = small(name).fit(frame := table[["a", "b"]], Y)
     estimator.save("mine.json")
     assert Path("mine.json").read_text() == Path("net.json").read_text()
 
     for copy in (package.load("net.json"), pickle.loads(pickle.dumps(estimator))):
         assert type(copy) is KINDS[name]
-        assert (copy.predict(X) == estimator.predict(X)).all()
-        copy.partial_fit(X, Y, n_patterns=500)
+        assert (copy.predict(frame) == estimator.predict(frame)).all()
+        copy.partial_fit(frame, Y, n_patterns=500)
         assert (
-            copy.nodes_ == clone(estimator).fit(X, Y).partial_fit(X, Y, n_patterns=500).nodes_
+            copy.nodes_
+            == clone(estimator).fit(frame, Y).partial_fit(frame, Y, n_patterns=500).nodes_
         ).all()
-    again = clone(package.load("net.json")).fit(X, Y)
-    assert again.score(X, Y) == pytest.approx(estimator.score(X, Y), rel=0.15)
+    again = clone(package.load("net.json")).fit(frame, Y)
+    assert again.score(frame, Y) == pytest.approx(estimator.score(frame, Y), rel=0.15)
 
 
 def test_the_verilog_is_an_engine():
@@ -186,3 +187,10 @@ def test_a_damaged_net_is_refused_or_whole(name, choices, tmp_path_factory):
         assert "saved net" in str(error)
     else:
         loaded.partial_fit(loaded.nodes_, getattr(loaded, "node_labels_", None), n_patterns=9)
+
+
+def test_changed_parameters_and_refusals_are_named_as_parameters():
+    with pytest.raises(ValueError, match="winner_rate has changed"):
+        small("gng").fit(X).set_params(winner_rate=0.5).partial_fit(X)
+    with pytest.raises(ValueError, match="outside bounds"):
+        small("gng", bounds=(0, 0.5)).fit(X)

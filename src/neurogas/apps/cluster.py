@@ -21,7 +21,7 @@ _ROWS_PER_WITNESS = 25
 
 def usual_nodes(rows: int) -> int:
     """Some rows for each node, or nodes would settle on single rows and part from each other."""
-    return max(2, min(round(2 * math.sqrt(rows)), rows // 4, _MOST_NODES))
+    return max(2, min(round(2 * math.sqrt(rows)), max(rows // 4, min(rows // 2, 8)), _MOST_NODES))
 
 
 def clusters(net: Net, points: Floats) -> tuple[Labels, Labels]:

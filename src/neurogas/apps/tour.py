@@ -1,5 +1,7 @@
 """A travelling salesman's tour, read off a ring of nodes."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,44 +19,51 @@ MAX_CITIES = 100_000
 RATE = (0.5, 0.1)
 PATTERNS_PER_NODE, _NODES_PER_CITY, _LEAST_NODES = 500, 2.5, 12
 _EARTH_KM, _TSPLIB_EARTH_KM, _TSPLIB_PI = 6371.0, 6378.388, 3.141592
-_LATITUDES, _LONGITUDES = ("lat", "latitude"), ("lon", "lng", "long", "longitude")
+_LATITUDE, _LONGITUDE = (
+    re.compile(rf"(?i)(?<![a-z])({words})(?![a-z])")
+    for words in ("lat|latitude", "lon|lng|long|longitude")
+)
 
 
 def usual_nodes(cities: int) -> int:
     return min(max(_LEAST_NODES, round(_NODES_PER_CITY * cities)), MAX_NODES)
 
 
+def coordinates(names: Sequence[str]) -> list[str] | None:
+    """Those of a table's columns, by number, that their names show to be a city's place."""
+    north, east = _on_earth(names)
+    plain = [i for axis in "xyz" for i, name in enumerate(names) if name.casefold() == axis]
+    found = north + east if len(north) == len(east) == 1 else plain
+    return [str(index + 1) for index in found] if len(found) > 1 else None
+
+
+def _on_earth(names: Sequence[str]) -> tuple[list[int], list[int]]:
+    north, east = (
+        [i for i, name in enumerate(names) if word.search(name)] for word in (_LATITUDE, _LONGITUDE)
+    )
+    return north, east
+
+
 def cities_of(data: Dataset, chosen: bool) -> Dataset:
-    """With only the columns that are coordinates, unless the user has `chosen` them."""
+    """With the metric that its columns imply. They may have been `chosen` by their names."""
     if data.skipped:
         raise InputError(f"{data.name}: {data.skipped:,} of its cities lack a coordinate")
     if len(data.points) > MAX_CITIES:
         raise InputError(f"{data.name} has more than the limit of {MAX_CITIES:,} cities")
+    (north, east), axes = _on_earth(data.columns), data.points.shape[1]
     if data.metric:
         return data
-    names = [name.casefold() for name in data.columns]
-    north, east = (
-        [i for i, name in enumerate(names) if name in words] for words in (_LATITUDES, _LONGITUDES)
-    )
-    axes, metric = list(range(data.points.shape[1])), None
     if len(north) == len(east) == 1:
-        axes, metric = north + east, "degrees"
+        if axes > 2:
+            raise InputError("beside a latitude and a longitude, a tour takes no other column")
         if (wrong := np.abs(data.points[:, north[0]]) > 90).any():
             raise InputError(
                 f"{data.name}: {data.locate(int(wrong.argmax()))} has a latitude beyond 90"
             )
-    elif not chosen and {"x", "y"} <= set(names):
-        axes = [i for i, name in enumerate(names) if name in ("x", "y", "z")]
-    elif (
-        not chosen and len(axes) > 2 and (len(axes) > 3 or (np.diff(data.points[:, 0]) == 1).all())
-    ):
+        return replace(data.along(north + east), metric="degrees")
+    if not chosen and axes > (2 if any(data.columns) else 3):
         raise InputError(f"{data.name}: not all columns look like coordinates; give --columns")
-    return replace(
-        data,
-        points=data.points[:, axes],
-        metric=metric,
-        columns=tuple(data.columns[i] for i in axes if data.columns),
-    )
+    return data
 
 
 def places(cities: Dataset) -> Floats:

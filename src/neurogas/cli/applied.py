@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 #: A simulated core takes as long for a pattern with few lanes, and compiles far sooner.
 _SQUARERS = 32
+#: In fewer rows, a measurement may rise by one from each to the next.
+_LEAST_COUNTED = 10
 
 
 @dataclass
@@ -54,11 +56,23 @@ class Job:
                 say(note)
 
     def read(self, source: str | Path, **reading: Any) -> "Dataset":
+        import numpy as np
+
         from neurogas import readers
 
         data = readers.load(source, **given(**reading))
         self.note(*data.remarks)
-        return data
+        if reading.get("columns") or reading.get("any_rows") or len(data.points) < _LEAST_COUNTED:
+            return data
+        counting = (np.abs(np.diff(data.points, axis=0)) == 1).all(axis=0) & (
+            np.ptp(data.points, axis=0) == len(data.points) - 1
+        )
+        if counting.all() or not data.sources:
+            return data
+        for axis in np.flatnonzero(counting):
+            name = repr(data.columns[axis]) if data.columns[axis] else data.sources[axis] + 1
+            self.note(f"Left out column {name} (it counts the rows); --columns chooses otherwise.")
+        return data.along(np.flatnonzero(~counting).tolist())
 
     def check_writable(self, names: Sequence[str], *inputs: Path) -> None:
         from neurogas.host.files import check_writable

@@ -48,7 +48,8 @@ class CoreOptions:
         named("algorithm", algorithm, ALGORITHMS)
         for name in ("neighbours", "grid", "topology", "simplex", "adaptive"):
             owners = OWNERS.get(name, OWNERS["grid"])
-            if getattr(self, name) not in (None, False) and algorithm not in owners:
+            value = getattr(self, name)
+            if value is not None and value is not False and algorithm not in owners:
                 raise InputError(f"--{name} is for {listed(owners)}, not for {algorithm}")
         nodes, width = self.nodes, None
         if self.grid is not None:

@@ -95,7 +95,9 @@ def generate(
     check_writable(out, [])
     for line in (*notes, "Writing the Verilog"):
         say(line)
-    paths = write_export(out, name, folder.contents(design, name, scale, mhz, sensor))
+    paths = write_export(
+        out, name, folder.contents(design, name, scale, mhz, sensor, net.labels if weights else ())
+    )
     fields = {
         "top": name,
         "files": paths,

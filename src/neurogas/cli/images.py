@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 Source = Annotated[Path, Argument(metavar="IMAGE", help="A PNG, JPEG or other image.")]
 _CODEBOOK_PATTERNS_PER_NODE, _LEAST_PATTERNS, _MOST_PATTERNS = 4000, 100_000, 2_000_000
-_SEGMENT_NODES, _MOST_SEGMENTS = 32, 256
+_SEGMENT_NODES, _MOST_SEGMENTS = 32, 255
+#: The label of a transparent pixel.
+_UNSEEN = _MOST_SEGMENTS
 #: A net learns as well from this many pixels as from more.
 _LEARNT_PIXELS = 2**19
 
@@ -60,7 +62,7 @@ def quantise(
     from neurogas.host import tables, winners
     from neurogas.readers import photo
 
-    config, (pixels, alpha, notes) = (
+    config, (pixels, alpha, profile, notes) = (
         Config(algorithm=algorithm.value, nodes=nodes),
         photo.read(source),
     )
@@ -91,7 +93,7 @@ def quantise(
     contents = {
         "codebook.csv": tables.written(codebook.tolist()),
         "indices.npy": saved.getvalue(),
-        "decoded.png": _png(copy if alpha is None else np.dstack([copy, alpha])),
+        "decoded.png": _png(copy if alpha is None else np.dstack([copy, alpha]), profile),
     }
     bits = math.log2(len(codebook)) / block**2
     quality = "an exact copy" if psnr is None else f"PSNR {psnr:.2f} dB"
@@ -123,8 +125,10 @@ def segment(
 
     if segments is not None:
         require("--segments", segments, 2, _MOST_SEGMENTS)
+        if nodes is not None and nodes < segments:
+            raise InputError(f"{segments} segments need at least as many --nodes")
     usual = max(_SEGMENT_NODES, 4 * (segments or 0))
-    config, (pixels, _, notes) = (
+    config, (pixels, alpha, _, notes) = (
         Config(algorithm="ng", nodes=usual if nodes is None else nodes),
         photo.read(source),
     )
@@ -132,19 +136,22 @@ def segment(
     job.check_writable(["labels.png", "segments.png"], source)
     _sample(pixels.reshape(-1, pixels.shape[2]), source)
     planes, stride = app.features(pixels, by is not Features.TEXTURE, by is not Features.COLOUR)
-    points = planes.reshape(-1, planes.shape[2])
-    net = job.learn(_sample(points, source), config, _LEAST_PATTERNS, allow_coarse=True)
+    seen = np.ones(planes.shape[:2], bool) if alpha is None else alpha[::stride, ::stride] > 0
+    net = job.learn(
+        _sample(points := planes[seen], source), config, _LEAST_PATTERNS, allow_coarse=True
+    )
 
-    labels = app.segments(net, points, segments).reshape(planes.shape[:2]).astype(np.uint8)
+    labels = np.full(seen.shape, _UNSEEN, np.uint8)
+    labels[seen] = app.segments(net, points, segments)
     labels = labels.repeat(stride, axis=0).repeat(stride, axis=1)[: len(pixels), : pixels.shape[1]]
-    tints = colormaps["tab10"](np.arange(_MOST_SEGMENTS) % 10, bytes=True)[:, :3]
+    tints = colormaps["tab10"](np.arange(_UNSEEN + 1) % 10, bytes=True)[:, :3]
     faded = (pixels >> 8 * pixels.itemsize - 7).astype(np.uint8)
     contents = {
         "labels.png": _png(labels[..., None]),
         "segments.png": _png(faded + tints[labels] // 2),
     }
-    sizes = np.bincount(labels.ravel()).tolist()
-    shares = ", ".join(f"{size / labels.size:.0%}" for size in sizes[:12])
+    sizes = np.bincount(labels[labels != _UNSEEN]).tolist()
+    shares = ", ".join(f"{size / sum(sizes):.0%}" for size in sizes[:12])
     line = f"Found     {counted(len(sizes), 'segment')}: {shares}{', ...' * (len(sizes) > 12)}"
     job.finish(net, {"segments": len(sizes), "sizes": sizes}, [line], contents)
 
@@ -159,9 +166,11 @@ def _sample(vectors: Any, source: Path) -> "Dataset":
     return Dataset(points, source.name, place_format="sampled pixel {}")
 
 
-def _png(pixels: Any) -> bytes:
+def _png(pixels: Any, profile: bytes | None = None) -> bytes:
     from PIL import Image
 
     buffer = io.BytesIO()
-    Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels).save(buffer, "PNG")
+    Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels).save(
+        buffer, "PNG", icc_profile=profile
+    )
     return buffer.getvalue()

@@ -19,7 +19,7 @@ def say(message: str) -> None:
 def report(fields: Mapping[str, Any], lines: Iterable[str], as_json: bool) -> None:
     text = json.dumps(fields, allow_nan=False) if as_json else "\n".join(lines)
     # A file's name may hold what the terminal's encoding cannot.
-    encoding = sys.stdout.encoding
+    encoding = sys.stdout.encoding or "utf-8"
     print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
 
 

@@ -55,7 +55,7 @@ def plan(
     from neurogas.host.prepare import default_insert_every
 
     if patterns is not None:
-        require("patterns", patterns, 2, MAX_DEADLINE)
+        require("patterns", patterns, config.seeds if config.grows else 1, MAX_DEADLINE)
         require("--batch", 1 if batch is None else batch, 1, config.nodes)
         if config.grows:
             changes.setdefault("insert_every", default_insert_every(patterns, config, batch or 1))

@@ -88,14 +88,18 @@ def run(
 
     saved = netfile.load(resume) if resume else None
     base = _base(core, saved, attached.config if attached else None, notes)
-    # Until the input is read, its dimensions are not known.
-    config = core.config(base, dimensions=None)
+    # Until the input is read, its dimensions are not known. One suits every core.
+    config = core.config(base, dimensions=1)
     learning.check_owners(
         config, variation=variation, until_full=until_full, until_error=until_error
     )
     usual = DEFAULT_POLICY if config.grows else Policy.CUT_OFF
     policy = None if deadline is None else variation or usual
     check_policy(policy, rules.insert_every)
+    if rules.utility_factor is not None and policy not in (None, Policy.CUT_OFF):
+        raise InputError(
+            f"{policy} removes no nodes, so --utility-factor needs --variation cut-off"
+        )
     timing = (
         None if deadline is None else clock_of(clock, core.preset, board, port, config.algorithm)
     )
@@ -109,6 +113,7 @@ def run(
     data = readers.load(source, **reading.of(config))
     if core.dimensions not in (None, found := data.points.shape[1]):
         raise InputError(f"{data.name} has {counted(found, 'dimension')}, not {core.dimensions}")
+    data = prepare.aligned(saved, data) if saved else data
     if saved.scale.unit_length if saved else start.unit_length:
         data = controls.at_unit_length(data)
     real_time = bool(policy or until_full or until_error is not None)
@@ -134,8 +139,13 @@ def run(
             plan = planner.plan(policy, cycles, count)
         net = replace(net, settings=plan.settings, state=plan.state)
         limits, count = plan.limits, plan.patterns
-        if not net.config.grows and (request.course or not saved):
-            net = prepare.rescheduled(net, count, request.course)
+        if not net.config.grows:
+            anew = request.course or not saved
+            net = (
+                prepare.rescheduled(net, count, request.course)
+                if anew
+                else prepare.hurried(net, count)
+            )
     if attached:
         require("the patterns in one run on a board", count, 1, MAX_REPLAYED)
     limits = _with_stops(limits, net, until_full, until_error)
@@ -202,10 +212,17 @@ def _base(
     if saved:
         if core.algorithm not in (None, saved.config.algorithm):
             raise InputError(f"the saved net is of {saved.config.algorithm}, not {core.algorithm}")
+        if saved.config.has_grid and core.topology not in (None, saved.config.map_grid.kind):
+            raise InputError(f"the saved net keeps its grid, which is {saved.config.map_grid.kind}")
         if core.preset is None:
             return saved.config
         preset = like(saved.config, cores.CoreOptions(core.preset).config())
-        return resized(preset, input_bits=saved.config.input_bits)
+        kept = (
+            {}
+            if saved.config.grows
+            else {"nodes": saved.config.nodes, "grid_width": saved.config.grid_width}
+        )
+        return resized(preset, input_bits=saved.config.input_bits, **kept)
     if built and not core.sizes and core.algorithm in (None, built.algorithm):
         notes.append(f"Using the board's core: {matching.described(built)}.")
         return replace(built, pins=False)
@@ -215,6 +232,8 @@ def _base(
 def _with_stops(limits: Limits, net: "Net", until_full: bool, mse: float | None) -> Limits:
     target = 0
     if mse is not None:
+        if net.scale.factors:
+            raise InputError("--until-error is in the input's units, so it goes with no scales")
         # The core sums whole squared steps.
         steps = mse / net.scale.step / net.scale.step
         if not 1 <= steps < math.inf:

@@ -52,9 +52,15 @@ def cluster(
 
     data = job.read(source, columns=values.names(columns))
     job.check_writable(["clusters.csv", "clusters.png"], source)
-    config = Config(nodes=app.usual_nodes(len(data.points)) if nodes is None else nodes)
+    distinct, first_rows, of_rows = np.unique(
+        data.points, return_index=True, return_inverse=True, axis=0
+    )
+    config = Config(nodes=app.usual_nodes(len(distinct)) if nodes is None else nodes)
     net = job.learn(data, config, app.PATTERNS_PER_NODE * config.nodes, scale)
-    labels, of_nodes = app.clusters(net, data.points)
+    # Rows that repeat say nothing of how far apart rows lie.
+    in_order = np.argsort(first_rows)
+    labels, of_nodes = app.clusters(net, distinct[in_order])
+    labels = labels[np.argsort(in_order)][of_rows.ravel()]
     sizes = np.bincount(labels).tolist()
     contents = {
         "clusters.csv": tables.beside(source, data, {"cluster": labels.tolist()}),
@@ -89,8 +95,8 @@ def classify(
 ) -> None:
     """Learn a table's classes, say how well, and classify new rows.
 
-    Writes classified.csv, with each row's class as cross-validation gave it, classes.png and
-    net.json; and for --predict, predictions.csv.
+    Writes classified.csv, with each row's class as cross-validation gave it, nodes.csv,
+    classes.png and net.json; and for --predict, predictions.csv.
     """
     if algorithm is Classifier.SOM and layer is Layer.FIXED:
         raise InputError("a map's nodes have no classes, so its --layer cannot be fixed")
@@ -98,8 +104,8 @@ def classify(
     from neurogas.host import controls, plot, tables
 
     data = job.read(source, columns=values.names(columns), label=label)
-    new = _new_rows(job, predict, data) if predict else None
-    names = ["classified.csv", "classes.png", *["predictions.csv"] * bool(predict)]
+    new = _new_rows(job, predict, source, data, label) if predict else None
+    names = ["classified.csv", "nodes.csv", "classes.png", *["predictions.csv"] * bool(predict)]
     job.check_writable(names, source, predict or source)
     usual = controls.usual_prototypes(data)
     if algorithm is Classifier.SOM:
@@ -117,11 +123,16 @@ def classify(
     assert data.labels is not None
     accuracy = float((held_out == data.labels).mean())
 
-    def named(labels: Any) -> list[Any]:
-        return [data.classes[number] for number in labels]
+    def named(labels: Any, names: Any = data.classes) -> list[Any]:
+        return [names[number] for number in labels]
 
     contents = {
-        "classified.csv": tables.beside(source, data, {"predicted": named(held_out)}),
+        "classified.csv": tables.beside(
+            source, data, {"predicted": named(held_out, data.spellings)}
+        ),
+        "nodes.csv": tables.written(
+            [("node", "class"), *enumerate(named(classifier.of_nodes, data.spellings))]
+        ),
         "classes.png": plot.png(
             plot.figure(data, classifier.net, (data.labels, classifier.of_nodes))
         ),
@@ -129,25 +140,31 @@ def classify(
     fields = {"accuracy": accuracy, "folds": folds, "classes": data.classes, "rows": len(held_out)}
     fields |= {"node_classes": named(classifier.of_nodes), "skipped": data.skipped}
     if predict and new:
-        fields["predictions"] = predictions = named(classifier.predict(new.points))
-        contents["predictions.csv"] = tables.beside(predict, new, {"predicted": predictions})
+        fields["predictions"] = named(found := classifier.predict(new.points))
+        contents["predictions.csv"] = tables.beside(
+            predict, new, {"predicted": named(found, data.spellings)}
+        )
     line = f"Accuracy  {accuracy:.1%} in {folds} folds of {len(held_out):,} rows"
     job.finish(classifier.net, fields, [line], contents)
 
 
-def _new_rows(job: Job, path: Path, data: "Dataset") -> "Dataset":
-    """Columns go by their names, where both tables have any."""
-    from neurogas.readers import loader, table
+def _new_rows(job: Job, path: Path, source: Path, data: "Dataset", label: str) -> "Dataset":
+    """Columns go by their names, where both tables have any. Otherwise they are in the source's
+    order: all of its columns, all but the label, or only those that were learnt."""
+    from neurogas.readers import columns, loader, table
 
-    names = data.columns if all(data.columns) else None
-    if loader.kind_of(path) != loader.TABLE or not any(table.names(path)):
-        names = None
-    new = job.read(path, columns=names, any_rows=True)
-    if (found := new.points.shape[1]) != data.points.shape[1]:
-        raise InputError(
-            f"{path} has {counted(found, 'column')} of numbers, not {data.points.shape[1]}"
-        )
-    return new
+    is_table, theirs = loader.kind_of(path) == loader.TABLE, table.names(source)
+    ours = table.names(path) if is_table else []
+    if any(ours) and all(data.columns):
+        return job.read(path, columns=data.columns, any_rows=True)
+    every, labelled = range(len(theirs)), columns.find_column(theirs, label.strip())
+    layouts = [every, [index for index in every if index != labelled], sorted(data.sources)]
+    layout = next((some for some in layouts if len(some) == len(ours)), layouts[-1])
+    if not is_table or len(layout) == len(ours):
+        chosen = [str(layout.index(index) + 1) for index in data.sources]
+        if is_table or job.read(path, any_rows=True).points.shape[1] == len(chosen):
+            return job.read(path, columns=chosen, any_rows=True)
+    raise InputError(f"{path} must have the columns of {source}, with or without the label")
 
 
 def tour(
@@ -165,9 +182,13 @@ def tour(
 
     from neurogas.apps import tour as app
     from neurogas.host import plot, tables
+    from neurogas.readers import loader, table
 
-    data = job.read(source, columns=values.names(columns))
-    cities = app.cities_of(data, columns is not None)
+    chosen = values.names(columns)
+    if chosen is None and loader.kind_of(source) == loader.TABLE:
+        chosen = app.coordinates(table.names(source))
+    data = job.read(source, columns=chosen)
+    cities = app.cities_of(data, chosen is not None)
     job.check_writable(["tour.csv", "tour.png"], source)
     places = replace(cities, points=app.places(cities))
     size = app.usual_nodes(len(cities.points)) if nodes is None else nodes
@@ -177,11 +198,11 @@ def tour(
         places, config, app.PATTERNS_PER_NODE * size, course={"rate": app.RATE}, allow_coarse=True
     )
     order = app.order(net, places.points)
+    added: dict[str, Any] = {"city": data.spellings} if data.metric else {}
+    added["stop"] = np.argsort(order).tolist()
     length, on_earth = app.length(cities, order), cities.metric in ("degrees", "GEO")
     contents = {
-        "tour.csv": tables.beside(
-            source, data, {"stop": np.argsort(order).tolist()}, order.tolist()
-        ),
+        "tour.csv": tables.beside(source, data, added, order.tolist()),
         "tour.png": plot.png(
             plot.round_trip(
                 replace(cities, points=cities.points[:, ::-1]) if on_earth else cities, order

@@ -49,7 +49,8 @@ def track(
     if source.is_dir() and out.is_dir() and out.samefile(source):
         raise InputError(f"{_ANIMATION} would become a frame; choose another --out")
     attached = learning.attached_board(context, engine, port)
-    core = core if core.algorithm is not None else replace(core, algorithm="gng-u")
+    if core.algorithm is None:
+        core = replace(core, algorithm=attached.config.algorithm if attached else "gng-u")
     as_built = attached and not core.sizes and attached.config.algorithm == core.algorithm
     base = core.config(
         replace(attached.config, pins=False) if attached and as_built else None, real_time=True

@@ -1,7 +1,9 @@
 """What all estimators share. Each only says how its parameters make a core and its settings."""
 
+import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from numbers import Integral
 from os import PathLike
@@ -16,7 +18,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from neurogas.errors import InputError
 from neurogas.golden import Config
-from neurogas.golden.config import require
+from neurogas.golden.config import MAX_DIMENSIONS, require
 from neurogas.host import controls, files, netfile, prepare, results, winners
 from neurogas.host.engines import Engine
 from neurogas.host.learner import Learner
@@ -32,6 +34,27 @@ if TYPE_CHECKING:
 
 #: A call of `partial_fit` draws each row this often, up to this share of a whole run.
 _DRAWS_PER_ROW, _CALLS_PER_RUN = 100, 10
+
+
+#: These may change between calls of `partial_fit`.
+_FREE = ("n_patterns", "bounds", "input_bits", "allow_coarse", "engine", "port", "random_state")
+_TERMS = {
+    "--range": "bounds",
+    "--input-bits ": "input_bits=",
+    "--allow-coarse": "allow_coarse",
+    "--place": "places",
+}
+
+
+@contextmanager
+def _in_own_terms() -> Iterator[None]:
+    """Refusals are worded for the command line."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(
+            re.sub("|".join(_TERMS), lambda flag: _TERMS[flag[0]], str(error))
+        ) from None
 
 
 class Design(NamedTuple):
@@ -120,7 +143,16 @@ class NetEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
         usual = min(_DRAWS_PER_ROW * len(data.points), max(4, self.n_patterns // _CALLS_PER_RUN))
         return self._learn(data, usual if patterns is None else patterns)
 
+    def _deciding(self) -> dict[str, str]:
+        """The parameters that a net keeps for life."""
+        return {key: repr(value) for key, value in self.get_params().items() if key not in _FREE}
+
+    @_in_own_terms()
     def _learn(self, data: Dataset, patterns: int) -> Self:
+        if self.__sklearn_is_fitted__() and (
+            changed := self._deciding().items() - self._made_with.items()
+        ):
+            raise InputError(f"{min(changed)[0]} has changed since the net was made; fit anew")
         require("n_patterns", patterns, 1, prepare.MAX_PATTERNS)
         if self.engine not in list(Engine):
             raise InputError(f"engine is one of {', '.join(Engine)}, not {self.engine!r}")
@@ -171,7 +203,7 @@ class NetEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
 
     def _take(self, net: Net) -> None:
         self.net_, self.nodes_, self.edges_ = net, net.nodes.copy(), net.edges.copy()
-        self._n_features_out = len(net.nodes)
+        self._n_features_out, self._made_with = len(net.nodes), self._deciding()
 
     def __sklearn_is_fitted__(self) -> bool:
         return "net_" in vars(self)
@@ -179,6 +211,7 @@ class NetEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
     def _dataset(self, X: ArrayLike, y: Any = None, weights: ArrayLike | None = None) -> Dataset:
         fitted = self.__sklearn_is_fitted__()
         points = validate_data(self, X, reset=not fitted, dtype=np.float64, order="C")
+        require("the columns of X", points.shape[1], 1, MAX_DIMENSIONS)
         check_size(1 if fitted else len(points), points.shape[1])
         if weights is not None and np.shape(weights := np.asarray(weights, float)) != (
             len(points),

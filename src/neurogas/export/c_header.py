@@ -1,6 +1,7 @@
 """The registers and number formats for C and C++."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 
 from neurogas.export.fill import fill
 from neurogas.golden.design import Design, interrupts
@@ -10,7 +11,7 @@ from neurogas.golden.sampler import Kind
 from neurogas.host.scale import Scale
 
 
-def text(design: Design, name: str, scale: Scale) -> str:
+def text(design: Design, name: str, scale: Scale, labels: Sequence[object] = ()) -> str:
     config, prefix = design.config, name.upper()
 
     def defines(title: str, values: Mapping[str, object]) -> str:
@@ -49,6 +50,11 @@ def text(design: Design, name: str, scale: Scale) -> str:
             "/* What each axis is multiplied by, before it is cut into cells. */\n"
             f"static const double {name}_factors[] = {{{', '.join(map(repr, scale.factors))}}};\n"
         )
+    if labels:
+        sections.append(
+            "/* The class of each node of the trained net. */\n"
+            f"static const char *const {name}_classes[] = {{{', '.join(map(_quoted, labels))}}};\n"
+        )
     if scale.unit_length:
         sections.append("/* Bring each point to unit length before you convert it. */\n")
     return fill(
@@ -60,4 +66,12 @@ def text(design: Design, name: str, scale: Scale) -> str:
         stretched=stretched,
         shrunk=stretched.replace("*", "/"),
         step=repr(scale.step),
+    )
+
+
+def _quoted(label: object) -> str:
+    """Anything but a letter, a digit or a space is an octal escape, so that it stays text."""
+    encoded = str(label).encode(errors="backslashreplace")
+    return (
+        '"' + re.sub(rb"[^A-Za-z0-9 ]", lambda byte: b"\\%03o" % byte[0][0], encoded).decode() + '"'
     )

@@ -1,6 +1,7 @@
 """The files of an export. Each starts with the design's name, so that two can share a folder."""
 
 import json
+from collections.abc import Sequence
 
 from neurogas.export import c_header, datasheet, testbench
 from neurogas.export.vectors import self_test
@@ -11,9 +12,14 @@ from neurogas.host.scale import Scale
 
 
 def contents(
-    design: Design, name: str, scale: Scale, clock_mhz: float, sensor_mhz: float | None = None
+    design: Design,
+    name: str,
+    scale: Scale,
+    clock_mhz: float,
+    sensor_mhz: float | None = None,
+    labels: Sequence[object] = (),
 ) -> dict[str, bytes]:
-    """`scale` is what the C header takes the core's numbers to mean."""
+    """`scale` is what the C header takes the core's numbers to mean, and `labels` its nodes."""
     verilog, clock = design_verilog(design, name), next(iter(ports(design)))
     bench, vectors = testbench.files(design, name, self_test(design))
     constraint = (
@@ -22,7 +28,7 @@ def contents(
     )
     files = {
         ".v": verilog,
-        ".h": c_header.text(design, name, scale),
+        ".h": c_header.text(design, name, scale, labels),
         ".md": datasheet.text(design, name, scale, clock_mhz, sensor_mhz),
         ".sdc": constraint,
         ".xdc": constraint,

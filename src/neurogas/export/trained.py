@@ -31,4 +31,6 @@ def export_net(
     design = Design(replace(net.config, lanes=None) if board else net.config, interface)
     design = request.frozen(design, net) if frozen else request.trained(design, net, {}, {})
     design = fit_design(design, board_named(board)) if board else design
-    return write_export(out, name, folder.contents(design, name, net.scale, clock_mhz))
+    return write_export(
+        out, name, folder.contents(design, name, net.scale, clock_mhz, labels=net.labels)
+    )

@@ -2,7 +2,8 @@
 
 import heapq
 import math
-from collections.abc import Hashable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -37,10 +38,6 @@ class Controls:
     places: Mapping[int, Sequence[float]] = field(default_factory=dict)
     pins: Mapping[int, float] = field(default_factory=dict)
 
-    @property
-    def maps_data(self) -> bool:
-        return self.standardise or self.unit_length or self.scales is not None
-
 
 def at_unit_length(data: Dataset) -> Dataset:
     largest = np.abs(data.points).max(axis=1, keepdims=True)
@@ -49,9 +46,8 @@ def at_unit_length(data: Dataset) -> Dataset:
         raise InputError(f"{data.name}: {where} is all zeros, so it has no unit length")
     points = data.points / largest
     # Unlike `sum`, `cumsum` adds in the same order on every machine.
-    return replace(
-        data, image_size=None, points=points / np.sqrt(np.cumsum(points * points, axis=1)[:, -1:])
-    )
+    points /= np.sqrt(np.cumsum(points * points, axis=1)[:, -1:])
+    return replace(data, image_size=None, points=points)
 
 
 def factors(points: Floats, controls: Controls) -> tuple[float, ...] | None:
@@ -101,8 +97,10 @@ def class_numbers(data: Dataset, classes: Sequence[Hashable]) -> Rows:
     """For each point, the position of its label in `classes`."""
     if data.labels is None:
         raise InputError("lvq learns from labels: give a table, and name their column with --label")
-    known = {label: number for number, label in enumerate(classes)}
-    numbers = np.array([known.get(label, -1) for label in data.classes], np.intp)[data.labels]
+    # A 1 is text in a table that also has words for classes, and a number in one that has not.
+    known = {key: number for number, label in enumerate(classes) for key in (str(label), label)}
+    found = [known.get(label, known.get(str(label), -1)) for label in data.classes]
+    numbers = np.array(found, np.intp)[data.labels]
     if numbers.min() < 0:
         row = int(numbers.argmin())
         label = data.classes[data.labels[row]]
@@ -139,14 +137,43 @@ def first_nodes(
     for label, count in _shares(sizes, config.nodes).items():
         drawn = np.empty(_CANDIDATES * count, np.int64)
         state = draw(state, len(members[label]), drawn)
-        patterns = scale.patterns(data.points[members[label][drawn]], config.input_bits)
-        distinct = patterns[np.sort(np.unique(patterns, axis=0, return_index=True)[1])]
+        distinct = _distinct(scale.patterns(data.points[members[label][drawn]], config.input_bits))
+        if len(distinct) < count:
+            every = scale.patterns(data.points[np.unique(members[label])], config.input_bits)
+            distinct = _distinct(np.vstack([distinct, every]))
         for x in distinct[np.arange(count) % len(distinct)].tolist():
             weights = (cell_centre.py_func(value, config.fraction_bits) for value in x)
             nodes.append(plain_node(config, len(nodes), weights, label=label))
     for node, place in places.items():
-        nodes[node] = nodes[node]._replace(weights=scale.weights(np.array([place]), config)[0])
+        weights = scale.weights(np.array([place]), config)[0]
+        if config.has_labels:
+            offsets = scale.in_steps(data.points[rows]) - scale.in_steps(np.array(place))
+            _give_class(nodes, node, int(labels[np.square(offsets).sum(axis=1).argmin()]), places)
+        nodes[node] = nodes[node]._replace(weights=weights)
     return nodes
+
+
+def _distinct(patterns: NDArray[np.uint16]) -> NDArray[np.uint16]:
+    """In their order."""
+    whole_rows = np.ascontiguousarray(patterns).view(f"V{patterns[0].nbytes}")
+    return patterns[np.sort(np.unique(whole_rows, return_index=True)[1])]
+
+
+def _give_class(nodes: list[Node], node: int, label: int, placed: Collection[int]) -> None:
+    """Its old class keeps a node: in exchange for one that is free to change, if need be."""
+    old, counts = nodes[node], Counter(other.label for other in nodes)
+    nodes[node] = old._replace(label=label)
+    if old.label == label:
+        return
+    done = list(placed)[: list(placed).index(node) + 1]
+    free = [other for other in nodes if other.slot not in done]
+    others = [o for o in free if o.label == label] or [o for o in free if counts[o.label] > 1]
+    if others:
+        nodes[others[0].slot] = old._replace(slot=others[0].slot)
+    elif counts[old.label] == 1:
+        raise InputError(
+            "a placed node takes the class of its nearest row; that leaves a class none"
+        )
 
 
 def _shares(sizes: Rows, nodes: int) -> dict[int, int]:

@@ -12,7 +12,8 @@ from neurogas.golden import Config, Settings
 from neurogas.golden.config import INSERT_EVERY_BITS, ceil_div, require
 from neurogas.golden.device import State, empty_state
 from neurogas.golden.draw import first_state
-from neurogas.golden.ramps import MAX_SCHEDULE, Course
+from neurogas.golden.grid import GRIDS
+from neurogas.golden.ramps import MAX_SCHEDULE, Course, patterns_left
 from neurogas.golden.registers import check_settings, restarts
 from neurogas.golden.sampler import subset
 from neurogas.host import controls
@@ -79,6 +80,12 @@ def start(data: Dataset, config: Config, request: Request) -> tuple[Net, list[st
 
     box, bits, notes = _box(data, request.bounds), config.input_bits, []
     box = request.room or box
+    if wishes.places and wishes.unit_length:
+        places = Dataset(
+            np.array([*wishes.places.values()], float), "--place", place_format="place {}"
+        )
+        directions = controls.at_unit_length(places).points.tolist()
+        wishes = replace(wishes, places=dict(zip(wishes.places, directions, strict=True)))
     if wishes.places and not request.bounds:
         corners = np.vstack([*box, *wishes.places.values()])
         box = corners.min(axis=0), corners.max(axis=0)
@@ -93,8 +100,17 @@ def start(data: Dataset, config: Config, request: Request) -> tuple[Net, list[st
 
     scale, seed = Scale.covering(*box, config.input_bits, *mapping), request.seed or 0
     net = Net(config, settings, scale, empty_state(config, settings), seed, first_state(seed))
+    net = replace(net, columns=data.columns if all(data.columns) else ())
     if config.grows:
         return net, notes
+    grid = config.map_grid
+    if (
+        config.has_grid
+        and not config.grid_width
+        and grid.kind in GRIDS[:2]
+        and grid.width > 3 * grid.height
+    ):
+        notes.append(f"{config.nodes} nodes fill no squarer grid than {grid.width}x{grid.height}.")
     nodes = controls.pinned(
         controls.first_nodes(data, config, scale, seed, wishes.places), wishes.pins
     )
@@ -104,11 +120,30 @@ def start(data: Dataset, config: Config, request: Request) -> tuple[Net, list[st
 
 
 def rescheduled(net: Net, patterns: int, course: Mapping[str, Any]) -> Net:
-    """At the start of the usual schedule for so many `patterns`, changed by `course`."""
-    usual = Course.usual(net.config, min(patterns, MAX_SCHEDULE))
+    """At the start of a schedule of so many `patterns`, changed by `course`: the usual one for a
+    new net, and else its own."""
+    usual = Course.of(net.config, net.settings.values) if net.patterns else Course.usual(net.config)
+    usual = replace(usual, patterns=min(patterns, MAX_SCHEDULE))
     return restarted(
         replace(net, settings=net.settings.changed(**replace(usual, **course).settings))
     )
+
+
+def hurried(net: Net, patterns: int) -> Net:
+    """With what is left of its schedule over within so many patterns."""
+    settings, counters = net.settings.values, net.state.counters
+    if patterns_left(settings, counters) <= patterns:
+        return net
+    from_here = settings | {key: counters[name] for key, name in restarts(net.config).items()}
+    return rescheduled(replace(net, settings=Settings(**from_here)), patterns, {})
+
+
+def aligned(net: Net, data: Dataset) -> Dataset:
+    """With its columns in the net's order, if they have the net's names."""
+    names, wanted = ([name.casefold() for name in some] for some in (data.columns, net.columns))
+    if names == wanted or sorted(names) != sorted(set(wanted)):
+        return data
+    return data.along([names.index(name) for name in wanted])
 
 
 def restarted(net: Net) -> Net:
@@ -128,8 +163,20 @@ def _able(config: Config, settings: Mapping[str, int], request: Request) -> Conf
 def resume(net: Net, data: Dataset, config: Config, request: Request) -> tuple[Net, list[str]]:
     """`net` on the core `config`, ready for `data`, and what the user should be told about it."""
     _check_dimensions(net, data)
-    if request.controls.maps_data or request.controls.places:
-        raise InputError("a saved net keeps its scales and its nodes; choose them for a new one")
+    wishes = request.controls
+    other_scales = not net.scale.factors or (
+        not wishes.standardise and controls.factors(data.points, wishes) != net.scale.factors
+    )
+    for option, differs in {
+        "--scale": wishes.standardise and other_scales,
+        "--scales": wishes.scales is not None and other_scales,
+        "--unit-length": wishes.unit_length and not net.scale.unit_length,
+        "--place": wishes.places,
+    }.items():
+        if differs:
+            raise InputError(
+                f"a saved net keeps its scales and its nodes; {option} is for a new one"
+            )
     changes = net.settings.values
     if config.nodes != net.config.nodes and config.grows:
         changes["node_limit"] = config.nodes

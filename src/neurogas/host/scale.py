@@ -43,6 +43,8 @@ class Scale:
         """
         last, spans = 2**bits - 1, highs - lows
         step = float((spans * (factors or 1)).max()) / last
+        if unit_length and not step:
+            raise InputError("all points have one direction")
         if step < sys.float_info.min:
             raise InputError(f"the data spans only {spans.max():g}; give it in smaller units")
         if step > 4 * LARGEST / 2**bits * min(factors or [1]):

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from neurogas.errors import InputError
 
 # "sample_id" and "class label" are not measurements, but "refractive index" is one.
-_LABEL = re.compile(r"(.*[\W_])?(labels?|class|id)|(row[\W_]?)?(index|idx)|unnamed: \d+")
+_LABEL = re.compile(r"(.*[\W_])?(labels?|class|id)|(row[\W_]?)?(index|idx)|unnamed: \d+|n[or]\.?|#")
 
 
 def is_label(name: str) -> bool:

@@ -33,6 +33,10 @@ class Dataset:
     """For each point, how often it is presented, compared with the others."""
     columns: tuple[str, ...] = ()
     """A table's names for the axes; an unnamed one has an empty name."""
+    sources: tuple[int, ...] = ()
+    """The column of the table or array, from 0, that each axis came from."""
+    spellings: tuple[str, ...] = ()
+    """Each class as the table first has it; or TSPLIB's number for each city."""
     metric: str | None = None
     """How a tour's length is measured, if not by plain distance."""
 
@@ -42,6 +46,11 @@ class Dataset:
         noun = "point" if self.skipped == 1 else "points"
         skipped = f"Left out {self.skipped:,} {noun} with a missing, NaN or infinite value."
         return [*self.notes, *[skipped] * bool(self.skipped)]
+
+    def along(self, axes: Sequence[int]) -> "Dataset":
+        columns = tuple(self.columns[axis] for axis in axes if self.columns)
+        sources = tuple(self.sources[axis] for axis in axes if self.sources)
+        return replace(self, points=self.points[:, axes], columns=columns, sources=sources)
 
     def only(self, rows: NDArray[np.intp]) -> "Dataset":
         places = np.arange(1, len(self.points) + 1) if self.places is None else self.places

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import clevercsv
 
@@ -25,10 +25,19 @@ class Dialect:
     separator: str
     """A space stands for any run of spaces and tabs."""
     quote: str = '"'
+    numbers: tuple[int, ...] = ()
+    """Where rows begin with text: the numbers' columns, which tell "#1 Main St" from a comment."""
+
+    def _is_comment(self, line: str) -> bool:
+        if not (self.numbers and re.match(r"#[^\s#]", line)):
+            return bool(COMMENT.match(line))
+        cells = replace(self, numbers=()).split(line[1:])
+        is_row = all(i < len(cells) and is_number(cells[i]) for i in self.numbers)
+        return not is_row and bool(COMMENT.match(line))
 
     def rows(self, lines: Iterable[str], first_line: int = 1, strict: bool = True) -> Iterator[Row]:
         """Split lines, passing over comments and empty rows."""
-        lines = ("" if COMMENT.match(line) else line for line in lines)
+        lines = ("" if self._is_comment(line) else line for line in lines)
         if self.separator == " ":
             lines = (line.replace("\t", " ").strip() for line in lines)
         reader = csv.reader(

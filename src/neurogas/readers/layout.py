@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from statistics import mode
 
@@ -34,8 +34,9 @@ def find_layout(lines: Iterable[str]) -> Layout:
     if any("\0" in line for line in head.values()):
         raise InputError("this is not UTF-8 text; in a spreadsheet, save it as CSV UTF-8")
     dialect = find_dialect([line for line in head.values() if not COMMENT.match(line)])
-    rows = [(number, cells) for number, line in head.items() if (cells := dialect.split(line))]
-    width, numeric = _usual_row(rows)
+    width, numeric = _usual_row(_split(head, dialect))
+    dialect = dialect if 0 in numeric else replace(dialect, numbers=tuple(numeric))
+    rows = _split(head, dialect)
 
     body = next((i for i, (_, cells) in enumerate(rows) if _is_data(cells, numeric)), len(rows) - 1)
     if _has_numbered_header(rows[body:]):
@@ -58,6 +59,10 @@ def find_layout(lines: Iterable[str]) -> Layout:
     notes = [f"Passed over the titles; the numbers begin on line {first_line}."] if titles else []
     names = names + [""] * (width - len(names))
     return Layout(dialect, first_line, names, numeric[-1] + 1, notes)
+
+
+def _split(head: dict[int, str], dialect: Dialect) -> list[Row]:
+    return [(number, cells) for number, line in head.items() if (cells := dialect.split(line))]
 
 
 def _usual_row(rows: Sequence[Row]) -> tuple[int, list[int]]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -39,7 +40,8 @@ def read(path: Path, columns: Sequence[str] | None = None, any_rows: bool = Fals
                 f"column {index + 1} holds {fields[index].dtype.name} values, not real numbers"
             )
         points[:, axis] = fields[index]
-    return make_dataset(points, path.name, "row {}", notes=notes, any_rows=any_rows)
+    data = make_dataset(points, path.name, "row {}", notes=notes, any_rows=any_rows)
+    return replace(data, columns=tuple(names[i] for i in chosen), sources=tuple(chosen))
 
 
 def _map(path: Path) -> np.ndarray:

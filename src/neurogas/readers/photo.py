@@ -14,6 +14,8 @@ class Photo(NamedTuple):
     #: Rows × columns × 1 or 3 channels, of 8 or 16 bits.
     pixels: NDArray[np.unsignedinteger]
     alpha: NDArray[np.uint8] | None
+    #: The colour profile, if it still describes `pixels`.
+    profile: bytes | None
     notes: list[str]
 
 
@@ -28,8 +30,13 @@ def read(path: Path) -> Photo:
                 levels = np.asarray(picture)
                 if picture.mode == "F" or not 0 <= levels.min() <= levels.max() < 2**16:
                     raise InputError("its pixels are not whole numbers of 8 or 16 bits")
-                return Photo(levels.astype(np.uint16)[..., None], None, notes)
+                return Photo(levels.astype(np.uint16)[..., None], None, None, notes)
             channels = np.asarray(picture.convert("RGBA"))
     pixels, alpha = channels[..., :3], channels[..., 3]
     grey = (pixels == pixels[..., :1]).all()
-    return Photo(pixels[..., :1] if grey else pixels, alpha if alpha.min() < 255 else None, notes)
+    profile = (
+        picture.info.get("icc_profile") if picture.mode.startswith("RGB") and not grey else None
+    )
+    return Photo(
+        pixels[..., :1] if grey else pixels, alpha if alpha.min() < 255 else None, profile, notes
+    )

@@ -33,7 +33,8 @@ _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 class _Column:
     """Gathers a column's numbers, and refuses text as soon as it is known to lie among them."""
 
-    def __init__(self, title: str, mark: str, required: bool) -> None:
+    def __init__(self, title: str, mark: str, required: bool, option: str = "--columns") -> None:
+        self.option = option
         self.title = title
         self.mark = mark
         self.numeric = required
@@ -59,7 +60,7 @@ class _Column:
             raise InputError(
                 f"line {line}, {self.title}: {text[:40]!r} is not a number"
                 + (f" with the decimal mark {self.mark!r}" if is_number(text) else "")
-                + "; correct it, or pick other columns with --columns"
+                + f"; correct it, or pick other columns with {self.option}"
             )
 
 
@@ -98,7 +99,10 @@ def read(
         cells = ((line, row[i]) for line, row in _rows(file, layout) for i in chosen + weighing)
         mark = find_decimal_mark(cells, layout.dialect.separator)
         found = {i: _Column(column_title(layout.names, i), mark, bool(columns)) for i in chosen}
-        weights = {i: _Column(column_title(layout.names, i), mark, True) for i in weighing}
+        weights = {
+            i: _Column(column_title(layout.names, i), mark, True, "--case-weights")
+            for i in weighing
+        }
         labels = {i: _Labels() for i in labelled}
         lines, last_row = _gather(_rows(file, layout), {**found, **weights, **labels})
 
@@ -124,15 +128,15 @@ def read(
     for axis, index in enumerate(kept):
         points[:, axis] = np.concatenate(found.pop(index).blocks)[: len(lines)]
     data = make_dataset(points, path.name, "line {}", lines, notes=notes, any_rows=any_rows)
-    data = replace(data, columns=tuple(layout.names[index] for index in kept))
+    data = replace(data, columns=tuple(layout.names[index] for index in kept), sources=tuple(kept))
     rows = np.flatnonzero(np.isfinite(points).all(axis=1)) if weights or labels else None
     for column in weights.values():
         data = replace(data, weights=np.concatenate(column.blocks)[rows])
     for text in labels.values():
-        classes, codes = classes_of(
+        classes, codes, spellings = classes_of(
             list(text.cells), np.concatenate(text.blocks)[rows], mark, data.locate
         )
-        data = replace(data, classes=classes, labels=codes)
+        data = replace(data, classes=classes, labels=codes, spellings=spellings)
     return data
 
 

@@ -23,11 +23,11 @@ def read(path: Path) -> Dataset:
         lines = ((number, line.strip()) for number, line in enumerate(file, 1) if line.strip())
         metric, count = _header(lines)
         check_size(count, METRICS[metric])
-        numbers, rows = _cities(lines, METRICS[metric], count)
+        numbers, rows, names = _cities(lines, METRICS[metric], count)
     check_complete(count, len(rows), "cities")
-    return replace(
-        make_dataset(np.array(rows), path.name, "line {}", np.array(numbers)), metric=metric
-    )
+    data = make_dataset(np.array(rows), path.name, "line {}", np.array(numbers))
+    axes = ("latitude", "longitude") if metric == "GEO" else tuple("xyz"[: METRICS[metric]])
+    return replace(data, metric=metric, columns=axes, spellings=tuple(names))
 
 
 def _header(lines: Lines) -> tuple[str, int]:
@@ -56,9 +56,9 @@ def _header(lines: Lines) -> tuple[str, int]:
     return metric, int(count)
 
 
-def _cities(lines: Lines, axes: int, count: int) -> tuple[list[int], list[list[float]]]:
-    """Their lines and coordinates, in the file's order."""
-    numbers, rows, names = [], list[list[float]](), set[str]()
+def _cities(lines: Lines, axes: int, count: int) -> tuple[list[int], list[list[float]], list[str]]:
+    """Their lines, coordinates and numbers, in the file's order."""
+    numbers, rows, names = [], list[list[float]](), dict[str, str]()
     for number, line in lines:
         name, *words = line.upper().split()
         if name == "FIXED_EDGES_SECTION":
@@ -77,7 +77,7 @@ def _cities(lines: Lines, axes: int, count: int) -> tuple[list[int], list[list[f
             raise InputError(f"line {number} gives city {name[:40]} a second time")
         if len(rows) == count:
             raise InputError(f"line {number} is one city more than its DIMENSION of {count:,}")
-        names.add(name.lstrip("0"))
+        names[name.lstrip("0")] = name
         numbers.append(number)
         rows.append(row)
-    return numbers, rows
+    return numbers, rows, list(names.values())
