@@ -36,7 +36,8 @@ def report_of(
     preset: str, board: str | None, algorithm: str, real_time: bool = True
 ) -> dict[str, Any] | None:
     """Of the bare core: as near to what is asked as there is, and with no `board`, the fastest."""
-    reports = (json.loads(path.read_bytes()) for path in REPORTS.glob(f"{preset}-*.json"))
+    plain = {"algorithm": "gng", "real_time": False}
+    reports = (plain | json.loads(path.read_bytes()) for path in REPORTS.glob(f"{preset}-*.json"))
     found = (r for r in reports if r["interface"] == "stream" and board in (None, r["board"]))
     fitting = (r for r in found if r["algorithm"] in (algorithm, "gng"))
     return max(

@@ -74,7 +74,8 @@ def share_right(truth):
 
 
 @pytest.mark.parametrize(
-    ("side", "name"), [(256, "quarters"), (128, "quarters"), (256, "flat"), (300, "disc")]
+    ("side", "name"),
+    [(256, "quarters"), (128, "quarters"), (256, "flat"), (128, "flat"), (300, "disc")],
 )
 @pytest.mark.parametrize("by", ["texture", "both"])
 def test_textures_of_equal_mean_colour_are_told_apart(neurogas, side, name, by):
@@ -108,3 +109,11 @@ def test_transparent_pixels_are_in_no_segment(neurogas):
     Image.fromarray(pixels).save("in.png")
     assert neurogas("segment", "in.png", "--by", "colour", *MODEL)["sizes"] == [300, 300]
     assert (np.asarray(Image.open("labels.png"))[:, 20:] == 255).all()
+
+
+def test_a_small_patch_is_a_segment(neurogas):
+    pixels = np.full((200, 200, 3), 200, "u1")
+    pixels[80:110, 60:90] = (200, 0, 0)
+    Image.fromarray(pixels).save("in.png")
+    assert neurogas("segment", "in.png", *MODEL)["segments"] == 2
+    assert share_right((pixels[..., 1] == 0) * 1) > 0.98

@@ -15,6 +15,9 @@ _PERIODS, _DIRECTIONS = (1.7, 3, 5.5, 10, 20), 4
 _WINDOW, _LEAST_WINDOW = 1 / 48, 4
 #: A contrast well below this share of the full range is as good as none.
 _FAINT = 0.1
+_COLOUR_WEIGHT = 3
+#: The blends along borders can pass for a segment, with a silhouette only this much better.
+_NEARLY = 0.97
 _MOST_GROUPS, _JUDGED_ROWS, _MOST_CELLS = 8, 2000, 2**20
 
 
@@ -27,8 +30,9 @@ def features(
     window = max(_LEAST_WINDOW, _WINDOW * image[..., 0].size ** 0.5)
     parts = [_texture(image, window, stride)] if texture else []
     if colour:
-        # Beside texture, colour is the mean over the same window, or stripes would split.
-        parts += [_averaged(image, window, stride) * 4 if texture else image]
+        # Beside texture, colour is a mean over its longest period, or stripes would split.
+        wide = max(window, _PERIODS[-1] / 2.5)
+        parts += [_averaged(image, wide, stride) * _COLOUR_WEIGHT if texture else image]
     return np.concatenate(parts, axis=2, dtype=np.float64), stride
 
 
@@ -66,7 +70,7 @@ def _texture(image: NDArray[np.float32], window: float, stride: int) -> NDArray[
 def segments(net: Net, points: Floats, count: int | None) -> NDArray[np.intp]:
     """Each point's segment, the largest first. k-means groups the nodes, weighed by their hits.
 
-    With no `count`, it is that of up to 8 with the best silhouette.
+    With no `count`, it is the least of up to 8 whose silhouette is nearly the best.
     """
     from sklearn.cluster import KMeans
     from sklearn.metrics import silhouette_score
@@ -86,5 +90,6 @@ def segments(net: Net, points: Floats, count: int | None) -> NDArray[np.intp]:
 
     counts = [count] if count else range(min(2, len(nodes)), min(_MOST_GROUPS, len(nodes)) + 1)
     tries = [KMeans(k, n_init=10, random_state=0).fit(nodes, sample_weight=hits) for k in counts]
-    labels = (max(tries, key=quality) if tries[1:] else tries[0]).predict(points)
+    qualities = np.array([quality(groups) for groups in tries])
+    labels = tries[int((qualities >= _NEARLY * qualities.max()).argmax())].predict(points)
     return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]

@@ -134,7 +134,7 @@ def segment(
     )
     job.note(*notes)
     job.check_writable(["labels.png", "segments.png"], source)
-    _sample(pixels.reshape(-1, pixels.shape[2]), source)
+    _sample(pixels.reshape(-1, pixels.shape[2]) if alpha is None else pixels[alpha > 0], source)
     planes, stride = app.features(pixels, by is not Features.TEXTURE, by is not Features.COLOUR)
     seen = np.ones(planes.shape[:2], bool) if alpha is None else alpha[::stride, ::stride] > 0
     net = job.learn(

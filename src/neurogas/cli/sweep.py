@@ -85,7 +85,7 @@ def sweep(
     )
     with progress("Sweeping", len(points)) as done:
         rows = sweeping.sweep(study, points, out / _KEPT, scheduler, jobs or 1, done)
-    columns = list(max(rows, key=len))
+    columns = max((list(row) for row in rows), key=len)
     sheet = tables.written([columns, *([row.get(name) for name in columns] for row in rows)])
     paths = files.write_files(out, {"sweep.csv": sheet, "sweep.png": sweeping.picture(rows)})
     failed = sum(bool(row["error"]) for row in rows)

@@ -145,11 +145,10 @@ def first_nodes(
             weights = (cell_centre.py_func(value, config.fraction_bits) for value in x)
             nodes.append(plain_node(config, len(nodes), weights, label=label))
     for node, place in places.items():
-        weights = scale.weights(np.array([place]), config)[0]
         if config.has_labels:
             offsets = scale.in_steps(data.points[rows]) - scale.in_steps(np.array(place))
             _give_class(nodes, node, int(labels[np.square(offsets).sum(axis=1).argmin()]), places)
-        nodes[node] = nodes[node]._replace(weights=weights)
+        nodes[node] = nodes[node]._replace(weights=scale.weights(np.array([place]), config)[0])
     return nodes
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import clevercsv
 
 from neurogas.errors import InputError
-from neurogas.readers.cells import is_number
+from neurogas.readers.cells import is_missing, is_number
 
 # A row may also begin with a spreadsheet's #N/A or #DIV/0!, or with a colour such as #ff8800.
 COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?]|[0-9a-fA-F]{6}\b)|//|```|sep=.$)")
@@ -32,7 +32,8 @@ class Dialect:
         if not (self.numbers and re.match(r"#[^\s#]", line)):
             return bool(COMMENT.match(line))
         cells = replace(self, numbers=()).split(line[1:])
-        is_row = all(i < len(cells) and is_number(cells[i]) for i in self.numbers)
+        given = [cells[i] for i in self.numbers if i < len(cells) and not is_missing(cells[i])]
+        is_row = len(cells) > self.numbers[-1] and given and all(map(is_number, given))
         return not is_row and bool(COMMENT.match(line))
 
     def rows(self, lines: Iterable[str], first_line: int = 1, strict: bool = True) -> Iterator[Row]:
