@@ -39,6 +39,10 @@ MODEL, SMALL = ("--engine", "model"), ("--nodes", "4")
 SOONER = {
     **dict.fromkeys(("run", "track", "cluster", "classify", "quantise", "segment", "tour"), MODEL),
     **dict.fromkeys(("generate", "timing", "build"), SMALL),
+    "reproduce": ("--only", "ng", "--shapes", "ring", "--seeds", "1"),
+    "bench": ("--only", "peers", "--preset", "tiny"),
+    "soak": ("--patterns", "100000"),
+    "sweep": ("--nodes", "4", "--lanes", "1", "--input-bits", "6"),
     "verify": ("--nodes", "4", "--patterns", "100"),
 }
 
@@ -58,12 +62,11 @@ def files(tmp_path, monkeypatch):
     np.savetxt(
         "scan.pcd", rng.random((999, 3)), header=f"{head}POINTS 999\nDATA ascii", comments=""
     )
-    for folder in ("examples", "benchmarks"):
-        Path(folder).symlink_to(ROOT / folder)
+    Path("examples").symlink_to(ROOT / "examples")
 
 
 def is_slow(command):
-    return command.split()[1] in ("timing", "build") or "boards/reports" in command
+    return command.split()[1] in ("timing", "build", "bench", "soak", "sweep")
 
 
 @pytest.mark.parametrize(

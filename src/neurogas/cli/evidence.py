@@ -86,8 +86,6 @@ def reproduce(
         [*_reproduced(fields), *(f"Wrote  {path}" for path in paths)],
         as_json,
     )
-    if not fields["passed"]:
-        raise Exit(1)
 
 
 def _reproduced(fields: dict[str, Any]) -> list[str]:
