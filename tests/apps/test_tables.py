@@ -209,6 +209,8 @@ def test_cluster_takes_tiny_tables_and_whole_numbers(neurogas, rows):
 def test_a_tour_keeps_every_city_and_takes_only_its_place(neurogas):
     Path("c.csv").write_text("name,x,y,people\n#1 Main St,0,0,\n# a note\nB,3,4,5\n#c,3,0,7\n")
     assert neurogas("tour", "c.csv", *MODEL)["length"] == 12
+    Path("c.csv").write_text("x,y\n－１．５,0\n3,\n3,4\n")
+    assert "line 3 lacks a coordinate" in neurogas("tour", "c.csv", *MODEL, status=2)
     Path("c.csv").write_text("east,north,people\n0,0,70\n3,4,9000\n")
     assert "give --columns" in neurogas("tour", "c.csv", *MODEL, status=2)
     Path("c.tsp").write_text(problem("EUC_2D", *SQUARE))

@@ -47,7 +47,7 @@ def _on_earth(names: Sequence[str]) -> tuple[list[int], list[int]]:
 def cities_of(data: Dataset, chosen: bool) -> Dataset:
     """With the metric that its columns imply. They may have been `chosen` by their names."""
     if data.skipped:
-        raise InputError(f"{data.name}: {data.skipped:,} of its cities lack a coordinate")
+        raise InputError(f"{data.name}: the city on {data.first_skipped} lacks a coordinate")
     if len(data.points) > MAX_CITIES:
         raise InputError(f"{data.name} has more than the limit of {MAX_CITIES:,} cities")
     (north, east), axes = _on_earth(data.columns), data.points.shape[1]

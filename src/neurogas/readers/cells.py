@@ -14,6 +14,8 @@ _NOT_FINITE = re.compile(r"[+-]?(nan|inf|infinity)", re.IGNORECASE)
 _BOOKKEEPERS_NEGATIVE = re.compile(r"\(([\d.,].*)\)|([\d.,].*)-")
 _WITH_UNIT = re.compile(r"[-+−]?[$€£¥]? ?[-+−]?[\d.,]*\d\s?([%°$€£¥]|[^\W\d_]){0,4}")
 _SPACES = " '’\u00a0\u202f"
+#: The minus sign, and the wide forms that East Asian keyboards type.
+_ASCII = {ord("−"): ord("-")} | {0xFF00 + code: 0x20 + code for code in range(1, 0x5F)}
 _GROUPING = {".": "," + _SPACES, ",": "." + _SPACES}
 _NUMBER = {
     mark: re.compile(
@@ -31,7 +33,7 @@ def is_missing(cell: str) -> bool:
 
 def parse(cell: str, mark: str) -> float | None:
     """Read a cell whose decimal mark is `mark`. A missing value gives NaN, and text None."""
-    cell = cell.strip().replace("−", "-")
+    cell = cell.translate(_ASCII).strip()
     if negative := _BOOKKEEPERS_NEGATIVE.fullmatch(cell):
         cell = "-" + (negative[1] or negative[2])
     if _NUMBER[mark].fullmatch(cell):

@@ -33,6 +33,8 @@ class Dataset:
     """For each point, how often it is presented, compared with the others."""
     columns: tuple[str, ...] = ()
     """A table's names for the axes; an unnamed one has an empty name."""
+    first_skipped: str = ""
+    """Where the first row that was left out is."""
     sources: tuple[int, ...] = ()
     """The column of the table or array, from 0, that each axis came from."""
     spellings: tuple[str, ...] = ()
@@ -111,10 +113,23 @@ def make_dataset(
     finite = np.isfinite(points).all(axis=1)
     if not finite.any():
         raise EmptyInput("there is no finite point: every one has a missing, NaN or infinite value")
+    first_skipped = ""
     if not finite.all():
+        first_skipped = Dataset(points, name, place_format=place_format, places=places).locate(
+            int(finite.argmin())
+        )
         points = points[finite]
         places = np.flatnonzero(finite) + 1 if places is None else places[finite]
     if not any_rows and (points == points[0]).all():
         raise EmptyInput("there are fewer than two distinct points")
     skipped = len(rows) - len(points)
-    return Dataset(points, name, skipped, image_size, tuple(notes), place_format, places)
+    return Dataset(
+        points,
+        name,
+        skipped,
+        image_size,
+        tuple(notes),
+        place_format,
+        places,
+        first_skipped=first_skipped,
+    )
