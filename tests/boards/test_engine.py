@@ -251,6 +251,19 @@ def test_a_request_counts_once_however_often_it_comes():
     assert Flag.REFUSED in last_reply(appends[256]).flags
 
 
+def test_garbage_changes_nothing_on_the_board():
+    board, lag = switched_on(SMALL, BOARDS["tang-nano-9k"]), register_map(SMALL.config)["lag"]
+    rng, write = random.Random(0), request(Kind.WRITE, 5, lag.address, 0)
+    board.send(request(Kind.OPEN) + END * 99)
+    for _ in range(300):
+        cut, other = rng.randrange(len(write)), rng.randrange(1, 256)
+        damaged = write[:cut] + bytes([write[cut] ^ other]) + write[cut + 1 :]
+        board.send(rng.choice([rng.randbytes(rng.randrange(40)), write[:cut], damaged]) + END)
+    frames = request(Kind.READ, 0, lag.address, 0), request(Kind.POLL)
+    replies = Replies().take(board.send(b"".join(END * 9 + frame + END * 9 for frame in frames)))
+    assert [reply.word for reply in replies if Flag.ANSWERED in reply.flags] == [48]
+
+
 def test_a_wrong_core_fails_its_self_test(neurogas):
     board = replace(BOARDS["ulx3s-85f"], name="broken")
     verilog = simulated_verilog(SMALL, board)
