@@ -157,7 +157,8 @@ def test_the_pins_agree_with_amaranth_boards(name, platform):
 
 def test_the_shipped_builds_meet_timing():
     reports = [json.loads(path.read_bytes()) for path in REPORTS.glob("builds/*.json")]
-    assert reports
+    routable = {name for name, board in BOARDS.items() if board.family.nextpnr}
+    assert {report["board"] for report in reports} == routable
     for report in reports:
         assert report["clock_mhz"] == float(
             tuning(BOARDS[report["board"]], MARGIN * report["fmax_mhz"]).mhz
