@@ -103,7 +103,7 @@ def insert(net: Net) -> int:
     """Split the longest edge of the node with the largest error.
 
     Returns the node to remove, as it was judged before that: the one with the fewest wins, if the
-    other has over k times as many and some simplex would be left.
+    other has over k times as many, the net is over half full, and some simplex would be left.
     """
     q, u, r = survey(net)
     if q == NONE:
@@ -111,7 +111,9 @@ def insert(net: Net) -> int:
     spared = False
     for simplex in range(net.scalars[0].simplices):
         spared |= not _holds(net, simplex, u)
-    useless = u if spared and is_useless(net, u, net.tallies[UTILITIES, q]) else NONE
+    # A small net spans its gaps with every simplex, and would never grow if it lost them.
+    grown = 2 * population(net) > net.scalars[0].node_limit
+    useless = u if spared and grown and is_useless(net, u, net.tallies[UTILITIES, q]) else NONE
     if r != NONE:
         _split(net, q, r)
     return useless

@@ -68,16 +68,17 @@ class Simplices:
         allowed = block.reg(times(population + 1, block.config.simplices_per_node), "allowed")
         m.d.sync += [self.crowded.eq(end > allowed), self._writing.eq(0)]
 
-        self._passes(errors, free, inserting)
+        grown = block.reg(population > registers["node_limit"][1:], "grown")
+        self._passes(errors, grown, free, inserting)
         seeded = self._from_seeds_and_host()
-        grown = during("cut_qf") & inserting | during("await_added") & ~(end > self._room)
-        with m.If(grown | during("await_pruned")):
+        added = during("cut_qf") & inserting | during("await_added") & ~(end > self._room)
+        with m.If(added | during("await_pruned")):
             m.d.sync += count.eq(end)
         with m.If(seeded | registers.forgetting):
             m.d.sync += count.eq(~registers.forgetting)
         self._rebuild()
 
-    def _passes(self, errors: Errors, r: Value, inserting: Value) -> None:
+    def _passes(self, errors: Errors, grown: Value, r: Value, inserting: Value) -> None:
         block, registers, sequencer = self._block, self._registers, self._sequencer
         m, during = block.m, sequencer.during
         useless = is_useless(block, registers, errors, registers.tally("utility"))
@@ -96,7 +97,7 @@ class Simplices:
 
         spared = Signal(reset_less=True)
         m.d.sync += spared.eq((spared | valid & copying & ~is_u.any()) & ~sequencer.resting)
-        dropping = useless & spared
+        dropping = useless & spared & grown
         if block.config.real_time:
             dropping &= ~(registers["stopped"] & Stop.FULL.value).any()
         replaced = Mux(splits, Mux(copying, is_q, is_f), 0)

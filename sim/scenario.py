@@ -143,7 +143,8 @@ class Scenario:
         config, top = self.config, self._top
         count = min(config.corners + 2, config.nodes)
         places = {slot: slot * top // (count - 1) for slot in range(count)}
-        yield from self._load(places, error=5, insert_every=1)
+        limit = min(count + 1, config.nodes)
+        yield from self._load(places, error=5, insert_every=1, node_limit=limit)
         yield from self.tracer.stream([self._any.pattern(top)])
         yield from self._read(*places)
 

@@ -107,6 +107,7 @@ def float_gcs(patterns, *, k, nodes, insert_every, rates, decay, factor, lag):
             break
         q, u = np.where(alive, errors, -1).argmax(), np.where(alive, wins, np.inf).argmin()
         useless = wins[q] > factor * wins[u] and any(u not in corners for corners in simplices)
+        useless &= 2 * alive.sum() > nodes
         if not alive.all():
             lengths = np.square(places - places[:, [q]]).sum(axis=0)
             f, r = np.where(joined[q], lengths, -1).argmax(), alive.argmin()

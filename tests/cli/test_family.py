@@ -69,6 +69,14 @@ def test_cells_are_simplices_and_leave_the_gaps(neurogas, k):
     assert (np.abs(np.array(net["nodes"]) - 0.5).min(axis=1) < 0.08).sum() <= 2
 
 
+@pytest.mark.parametrize("k", [2, 3])
+def test_cells_grow_on_clusters_that_lie_far_apart(neurogas, k):
+    rng = np.random.default_rng(0)
+    np.save("b.npy", rng.normal(size=(2000, 3)) + 12 * rng.normal(size=(5, 3)).repeat(400, axis=0))
+    result = neurogas("run", "b.npy", "--algorithm", "gcs", "--simplex", k, *MODEL)
+    assert result["nodes"] >= 90 and result["mse"] < 0.7
+
+
 @pytest.mark.parametrize(
     ("options", "shape", "edges"),
     [

@@ -1,10 +1,8 @@
 """How long each command and estimator takes as a user meets it, on small and large inputs."""
 
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -18,6 +16,14 @@ from neurogas.evidence.peers import seconds
 #: Rows of a table, and the side of an image.
 _SIZES = {"small": (1000, 128), "large": (1_000_000, 2000)}
 _MAIN = "from neurogas.cli import main; raise SystemExit(main())"
+#: A process inherits its parent's peak of memory, so a small one starts each command.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.call(sys.argv[1:])
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(status)
+"""
 _ONCE = ("--help", "plan --deadline 1ms", "generate", "run square", "run square --engine model")
 _AT_EACH_SIZE = (
     "run cloud.pcd --preset scene",
@@ -52,22 +58,13 @@ def _write_inputs(folder: Path, rows: int, side: int) -> None:
 
 
 def _timed(command: str, size: str, folder: Path) -> dict[str, Any]:
-    start = time.perf_counter()
-    arguments = [sys.executable, "-c", _MAIN, *command.split()]
-    with subprocess.Popen(
-        arguments, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-    ) as process:
-        said = process.stderr.read() if process.stderr else b""
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise ToolError(f"`{command}` failed: {said.decode(errors='replace').strip()[-200:]}")
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return {
-        "call": command,
-        "input": size,
-        "seconds": time.perf_counter() - start,
-        "peak_mb": round(megabytes),
-    }
+    arguments = [sys.executable, "-c", _LAUNCHER, sys.executable, "-c", _MAIN, *command.split()]
+    ended = subprocess.run(arguments, cwd=folder, capture_output=True, text=True, errors="replace")
+    if ended.returncode:
+        raise ToolError(f"`{command}` failed: {ended.stderr.strip()[-200:]}")
+    taken, peak = map(float, ended.stdout.split()[-2:])
+    megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
+    return {"call": command, "input": size, "seconds": taken, "peak_mb": round(megabytes)}
 
 
 def commands() -> Iterator[dict[str, Any]]:

@@ -6,6 +6,7 @@ import shutil
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,9 @@ from threadpoolctl import threadpool_limits
 from neurogas.boards.shipped import report_of
 from neurogas.errors import ToolError
 from neurogas.golden import PRESETS, Config
-from neurogas.host import driver, measures, prepare
+from neurogas.golden.device import perform, read_state, write_settings
+from neurogas.golden.draw import skipped
+from neurogas.host import measures, prepare
 from neurogas.host.engines import Engine
 from neurogas.host.scale import Floats
 from neurogas.readers import Dataset
@@ -66,10 +69,17 @@ def _ours(
 ) -> tuple[float, float | None]:
     net, _ = prepare.start(Dataset(points, "cube"), config, prepare.Request(patterns))
     device = engine.simulate(net.config, lambda note: None)
-    driver.learn(net, points, 2, device)
+    perform(device, write_settings(net.config, net.settings))
+    store = net.scale.patterns(points, net.config.input_bits)
+    # The model compiles itself on these.
+    device.replay(store, net.draw, 2, lambda done: None)
     start = time.process_time()
-    net = driver.learn(net, points, patterns, device)
-    return patterns / (time.process_time() - start), measures.fit(points, net.nodes).mse
+    device.replay(store, skipped(net.draw, 2), patterns, lambda done: None)
+    rate = patterns / (time.process_time() - start)
+    if engine is not Engine.MODEL:
+        return rate, None
+    net = replace(net, state=perform(device, read_state(net.config)))
+    return rate, measures.fit(points, net.nodes).mse
 
 
 def learners(preset: str) -> Iterator[Row]:
