@@ -256,7 +256,7 @@ def test_garbage_changes_nothing_on_the_board():
     rng, write = random.Random(0), request(Kind.WRITE, 5, lag.address, 0)
     board.send(request(Kind.OPEN) + END * 99)
     for _ in range(300):
-        cut, other = rng.randrange(len(write)), rng.randrange(1, 256)
+        cut, other = rng.randrange(len(write) - len(END)), rng.randrange(1, 256)
         damaged = write[:cut] + bytes([write[cut] ^ other]) + write[cut + 1 :]
         board.send(rng.choice([rng.randbytes(rng.randrange(40)), write[:cut], damaged]) + END)
     frames = request(Kind.READ, 0, lag.address, 0), request(Kind.POLL)

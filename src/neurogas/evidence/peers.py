@@ -26,7 +26,7 @@ from neurogas.tools import run_tool
 
 Row = dict[str, Any]
 #: As in cpu_gng.c: the points of the unit cube, and the patterns for each node.
-_POINTS, _PATTERNS_PER_NODE = 2**16, 10_000
+_POINTS, _PATTERNS_PER_NODE = 2**14, 10_000
 #: The Verilog is timed on part of a run; the whole would give the model's net.
 _SIMULATED_SQUARES = 4 * 10**7
 _PEER_PATTERNS, _ROWS, _QUERIES = 20_000, 10_000, 1_000_000
