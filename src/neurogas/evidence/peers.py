@@ -67,7 +67,9 @@ def _baseline(config: Config, batch: int) -> tuple[float, float]:
 def _ours(
     config: Config, points: Floats, patterns: int, engine: Engine
 ) -> tuple[float, float | None]:
-    net, _ = prepare.start(Dataset(points, "cube"), config, prepare.Request(patterns))
+    net, _ = prepare.start(
+        Dataset(points, "cube"), config, prepare.Request(_PATTERNS_PER_NODE * config.nodes)
+    )
     device = engine.simulate(net.config, lambda note: None)
     perform(device, write_settings(net.config, net.settings))
     store = net.scale.patterns(points, net.config.input_bits)
