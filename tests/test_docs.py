@@ -91,6 +91,7 @@ def test_a_command(command, tmp_path, monkeypatch):
     [text for text in SHELL if text not in OURS and text != "pytest\n"],
     ids=lambda text: text.split()[0],
 )
+@pytest.mark.slow
 def test_a_script(tools, text):
     assert tools(f'set -e; export PATH="{Path(sys.executable).parent}:$PATH"\n{text}')
 

@@ -19,6 +19,7 @@ def test_the_table_is_the_one_that_was_published(shared_data):
     assert numbers == [value for row in published.PRODUCTS.values() for value in row]
 
 
+@pytest.mark.slow
 def test_one_shape_of_the_thesis_is_reproduced(neurogas):
     result = neurogas("reproduce", "--shapes", "ring", "--seeds", 2)
     assert len(result["cells"]) == len(published.PRODUCTS)
@@ -47,6 +48,7 @@ def test_the_verilog_gives_the_same_numbers(neurogas):
     assert neurogas(*options, "rtl")["cells"] == neurogas(*options, "model")["cells"]
 
 
+@pytest.mark.slow
 def test_the_bench_sets_all_learners_side_by_side(neurogas):
     rows = neurogas("bench", "--only", "peers", "--preset", "tiny")["peers"]
     names = ["CPU, batch 1", "CPU, batch 16", "MiniSom", "model", "rtl", "tang-nano-9k"]
@@ -58,6 +60,7 @@ def test_the_bench_sets_all_learners_side_by_side(neurogas):
 GRID = ("sweep", "--board", "icebreaker", "--preset", "tiny", "--nodes", 2, "--patterns", 2000)
 
 
+@pytest.mark.slow
 def test_a_sweep_goes_to_a_cluster_and_resumes_without_it(neurogas, monkeypatch):
     grid = (*GRID, "--lanes", 1, "--input-bits", "4,6", "--lag", "0,48")
     with LocalCluster(

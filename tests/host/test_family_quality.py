@@ -81,7 +81,13 @@ def mse_ratio(kind, data, patterns):
     return ours / theirs
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    "kind",
+    [
+        pytest.param(k, marks=[pytest.mark.slow] * (k in ("gcs-1", "gcs-3", "hexagonal", "ring")))
+        for k in KINDS
+    ],
+)
 def test_a_short_run_is_as_good_as_float(request, kind):
     assert mse_ratio(kind, read(request, "circle"), 100_000) == pytest.approx(1, abs=0.03)
 

@@ -98,20 +98,19 @@ RELATIVES = {
         Config(nodes=5, dimensions=3, algorithm="lvq", adaptive=True, pins=True, **SHORT),
         {"factors_changed", "factors_at_limit"},
     ),
-}
-SLOW_RELATIVES = {
     "ng-lists": (Config(nodes=8, lanes=1, neighbours=3, algorithm="ng", **SHORT), {"edge_expired"}),
     "gcs-tetrahedra": (Config(nodes=9, lanes=2, algorithm="gcs", simplex=3, real_time=True), CELLS),
     "gcs-wide": (Config(nodes=18, algorithm="gcs"), CELLS),
     "som-ring": (Config(nodes=15, algorithm="som", grid="ring", adaptive=True, **SHORT), SCHEDULE),
 }
+SLOW = ("ng-folded", "ng-lists", "gcs-lines", "gcs-tetrahedra", "gcs-wide", "som-ring")
 
 
 @pytest.mark.parametrize(
-    "name", [*RELATIVES, *(pytest.param(name, marks=pytest.mark.slow) for name in SLOW_RELATIVES)]
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in RELATIVES]
 )
 def test_the_relatives(name):
-    config, wanted = (RELATIVES | SLOW_RELATIVES)[name]
+    config, wanted = RELATIVES[name]
     verdict = verify(config, patterns=500)
     assert verdict.failure is None
     assert {case for case in wanted if not verdict.reached[case]} == set()
