@@ -38,7 +38,7 @@ def camera(shared_data):
     path = shared_data / "table_scene_mug_stereo_textured.pcd"
     data, raster = load(path), PointCloud.from_path(path).numpy(("x", "y", "z"))
     net, _ = prepare.start(data, PRESETS["cloud"], prepare.Request(BUDGET))
-    design = request.untrained(Design(replace(net.config, lanes=86), sampler=8192), None)
+    design = request.untrained(Design(replace(net.config, lanes=86), sampler=8192), {}, {})
     invalid = ~np.isfinite(raster).all(axis=1)
     pixels = net.scale.patterns(np.where(invalid[:, None], data.points[0], raster), 10)
 
