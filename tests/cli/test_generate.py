@@ -87,7 +87,7 @@ def test_trained_cores_number_their_nodes_without_gaps_and_frozen_ones_have_no_l
     net = netfile.load(Path("net.json"))
     count = len(net.nodes)
     assert net.state.nodes[-1].slot >= count
-    state = trained(Design(net.config), net, {}).state
+    state = trained(Design(net.config), net, {}, {}).state
     assert [node.slot for node in state.nodes] == list(range(count))
     assert [list(edge[:2]) for edge in state.edges] == net.edges.tolist()
     core = neurogas("generate", "--weights", "net.json", "--frozen", "--board", "ecp5-evn")["core"]
