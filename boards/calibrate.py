@@ -36,7 +36,7 @@ _PRESET_LANES = {
     "icebreaker": {"tiny": 4},
     "tang-nano-9k": {"tiny": 4},
 }
-_LARGE = {"ecp5-evn": ("som", "lvq", "gcs")}
+_LARGE = {"ecp5-evn": ("som", "lvq", "gcs", "ng")}
 
 
 def samples(board: Board, seed: int, count: int) -> Iterator[Config]:

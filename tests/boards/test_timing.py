@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -32,7 +33,9 @@ def test_a_small_core_is_routed_and_reported(neurogas, tmp_path, board):
 def test_the_estimate_and_the_fit_agree_with_the_reports(path):
     report = json.loads(path.read_bytes())
     board = BOARDS[report["board"]]
-    config = fit(PRESETS[report["preset"]], board)
+    config = fit(
+        replace(PRESETS[report["preset"]], algorithm=report.get("algorithm", "gng")), board
+    )
     assert config.built_lanes == report["lanes"]
     assert estimate(config, board.family) == pytest.approx(report["resources"], rel=0.15)
 
