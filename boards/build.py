@@ -49,6 +49,7 @@ def build(
     *,
     mhz: float | None = None,
     seeds: Sequence[int] = (1,),
+    tight: bool = False,
     progress: Callable[[str], None] = lambda message: None,
 ) -> tuple[dict[str, Any], bytes]:
     """The report and the bitstream of the best seed. Without `mhz`, as fast as timing allows."""
@@ -58,7 +59,7 @@ def build(
     source = _source(station, board)
     progress("Synthesising")
     synthesised = flow.synthesise(source, top.TOP, board.family)
-    clock, routed = timing.routed_clock(synthesised, board, seeds, progress, top.pins(board))
+    clock, routed = timing.routed_clock(synthesised, board, seeds, tight, progress, top.pins(board))
     allowed = MARGIN * clock["fmax_mhz"]
     chosen = wanted or tuning(board, allowed)
     if chosen.mhz > allowed:

@@ -12,7 +12,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from neurogas.boards import harness
+from neurogas.boards import harness, tighten
 from neurogas.boards.board import Board, Pin
 from neurogas.boards.constraints import constraints
 from neurogas.boards.families import Family
@@ -26,6 +26,7 @@ NETLIST = "netlist.json"
 _DELAYS = "delays.sdf"
 #: The placed and routed design, from which a bitstream is made.
 _LAYOUT = "layout"
+_PLACED = "placed.json"
 _REPORT = "report.json"
 _SECONDS = "seconds"
 _WORD_MAP = "opt -nodffe -nosdff\nwreduce\ntechmap -map words.v"
@@ -92,13 +93,30 @@ def pack(synthesised: Path, board: Board, pins: Mapping[str, Pin] | None = None)
 
 
 def route(
-    synthesised: Path, board: Board, seed: int, pins: Mapping[str, Pin] | None = None
+    synthesised: Path,
+    board: Board,
+    seed: int,
+    pins: Mapping[str, Pin] | None = None,
+    tight: bool = False,
 ) -> Path:
     """With `pins` the design is for the board itself, and its `layout` is kept."""
     goal = ["--freq", str(board.family.goal_mhz), "--timing-allow-fail"]
-    options = [*board.family.options, *goal, "--seed", str(seed), "--sdf", _DELAYS]
-    options += [board.family.layout_option, _LAYOUT] if pins else []
+    options = [*board.family.options, *goal, "--seed", str(seed)]
+    if tight:
+        only_place = [*options, "--no-route", "--write", _PLACED]
+        synthesised = _tightened(_nextpnr("placed", synthesised, board, pins, only_place))
+        options.append("--no-pack")
+    options += ["--sdf", _DELAYS, *([board.family.layout_option, _LAYOUT] if pins else [])]
     return _nextpnr("routed", synthesised, board, pins, options)
+
+
+def _tightened(placed: Path) -> Path:
+    def build(folder: Path) -> None:
+        netlist = json.loads(_unzipped(placed, _PLACED))
+        tighten.tighten(*netlist["modules"].values())
+        (folder / NETLIST).write_text(json.dumps(netlist), encoding="ascii")
+
+    return _timed("tightened", [placed.name, inspect.getsource(tighten)], build, placed)
 
 
 def report(folder: Path) -> dict[str, Any]:
@@ -124,7 +142,7 @@ def layout(routed: Path) -> str:
 
 
 def seconds(folder: Path) -> float:
-    """How long the tool took that filled `folder`."""
+    """How long the tools took to fill `folder`, from the Verilog on."""
     return float((folder / _SECONDS).read_text())
 
 
@@ -157,19 +175,21 @@ def _nextpnr(
         run_family_tool(family, "nextpnr", arguments, folder)
         # Each reaches a hundred megabytes for a large core.
         (folder / NETLIST).unlink()
-        for path in (*folder.glob(_DELAYS), *folder.glob(_LAYOUT)):
+        for path in [path for name in (_DELAYS, _LAYOUT, _PLACED) for path in folder.glob(name)]:
             path.with_name(f"{path.name}.gz").write_bytes(gzip.compress(path.read_bytes(), 3))
             path.unlink()
 
     version = tool_versions(family)[family.nextpnr]
     # By content, so that a changed comment costs no new place and route.
     netlist = hashlib.sha256((synthesised / NETLIST).read_bytes()).hexdigest()
-    return _timed(kind, [netlist, placed, version, *arguments], build)
+    return _timed(kind, [netlist, placed, version, *arguments], build, synthesised)
 
 
-def _timed(kind: str, key: Sequence[str], build: Callable[[Path], None]) -> Path:
+def _timed(
+    kind: str, key: Sequence[str], build: Callable[[Path], None], after: Path | None = None
+) -> Path:
     def timed_build(folder: Path) -> None:
-        start = time.monotonic()
+        start = time.monotonic() - (seconds(after) if after else 0)
         build(folder)
         (folder / _SECONDS).write_text(f"{time.monotonic() - start:.1f}")
 

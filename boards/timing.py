@@ -35,6 +35,7 @@ def measure(
     *,
     preset: str | None = None,
     seeds: Sequence[int] = (1,),
+    tight: bool = False,
     sensor_mhz: float | None = None,
     progress: Callable[[str], None] = lambda message: None,
 ) -> dict[str, Any]:
@@ -43,7 +44,7 @@ def measure(
         raise InputError(f"only Vivado can time {board.name}; `build` writes a project for it")
     progress("Synthesising")
     synthesised = flow.synthesise_design(design, board.family)
-    clock, _ = routed_clock(synthesised, board, seeds, progress)
+    clock, _ = routed_clock(synthesised, board, seeds, tight, progress)
     return {
         "preset": preset,
         "board": board.name,
@@ -93,6 +94,7 @@ def routed_clock(
     synthesised: Path,
     board: Board,
     seeds: Sequence[int],
+    tight: bool,
     progress: Callable[[str], None],
     pins: Mapping[str, Pin] | None = None,
 ) -> tuple[dict[str, Any], Path]:
@@ -108,7 +110,7 @@ def routed_clock(
     results = []
     for seed in seeds:
         progress(f"Placing and routing with seed {seed}; a full ECP5 85F takes 15 minutes or more")
-        routed = flow.route(synthesised, board, seed, pins)
+        routed = flow.route(synthesised, board, seed, pins, tight)
         progress("Timing every path")
         path, *others = longest_paths(flow.delays(routed), family.bounds)
         for other in others:
@@ -124,6 +126,7 @@ def routed_clock(
         "fmax_mhz": mhz,
         "nextpnr_fmax_mhz": round(claimed, 2),
         "seed": seed,
+        "tight": tight,
         "fmax_mhz_by_seed": {str(result[1]): result[0] for result in results},
         "critical_path": {"ns": path.ns, "from": path.start, "to": path.end},
         "timed_endpoints": path.endpoints,
@@ -132,7 +135,7 @@ def routed_clock(
         "resources": flow.resources(routed, family),
         "capacity": dict(board.capacity),
         "tools": flow.tool_versions(family),
-        "tool_seconds": round(flow.seconds(synthesised) + flow.seconds(routed)),
+        "tool_seconds": round(flow.seconds(routed)),
     }, routed
 
 

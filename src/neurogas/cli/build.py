@@ -9,7 +9,7 @@ from typer import Exit, Option
 
 from neurogas.cli import cores, options, values
 from neurogas.cli.output import json_file, report, say, stages
-from neurogas.cli.timing import summary
+from neurogas.cli.timing import check_tight, summary
 from neurogas.errors import InputError
 
 if TYPE_CHECKING:
@@ -34,10 +34,12 @@ def build(
         str | None, Option(metavar="RX,TX", help="The FPGA's pins for the serial link.")
     ] = None,
     seeds: options.Seeds = "1",
+    tight: options.Tight = False,
     out: options.Out = Path(),
     as_json: options.Json = False,
 ) -> None:
     """Make a bitstream: the core with a serial link, a store and a self-test."""
+    check_tight(tight, board)
     config = core.config()
     target, placements = cores.board_named(board), values.wholes("--seed", seeds)
     mhz = None if clock is None else values.megahertz(clock)
@@ -47,7 +49,9 @@ def build(
     stem = cores.file_stem(config, name, board)
     fields: dict[str, Any] = {"preset": name, "board": board, "samples": station.samples}
     if target.family.nextpnr:
-        fields, lines = _bitstream(station, target, fields, out / stem, mhz, placements, program)
+        fields, lines = _bitstream(
+            station, target, fields, out / stem, mhz, placements, tight, program
+        )
     elif program:
         raise InputError(f"--program needs a bitstream, and only Vivado makes one for {board}")
     elif placements != [1]:
@@ -65,6 +69,7 @@ def _bitstream(
     stem: Path,
     mhz: float | None,
     seeds: list[int],
+    tight: bool,
     program: bool,
 ) -> Result:
     from neurogas.boards import build
@@ -78,7 +83,9 @@ def _bitstream(
         build.require_loader()
     try:
         with stages() as stage:
-            built, packed = build.build(station, board, mhz=mhz, seeds=seeds, progress=stage)
+            built, packed = build.build(
+                station, board, mhz=mhz, seeds=seeds, tight=tight, progress=stage
+            )
     except build.MissedTiming as error:
         say(f"neurogas: {error}")
         raise Exit(1) from error

@@ -72,6 +72,9 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Seeds = Annotated[
     str, Option("--seed", metavar="N,...", help="Placements to try; the best is taken.")
 ]
+Tight = Annotated[
+    bool, Option("--tight", help="ECP5: move registers next to their multipliers before routing.")
+]
 Store = Annotated[
     int | None,
     Option(metavar="N", help="Points in the board's store, a power of two.  [default: by size]"),

@@ -17,6 +17,7 @@ def timing(
         options.Interface, Option(help="Time the bare core, or the core in its AXI wrapper.")
     ] = options.Interface.STREAM,
     seeds: options.Seeds = "1",
+    tight: options.Tight = False,
     sensor_rate: options.SensorRate = None,
     check: Annotated[
         bool, Option("--check", help="Only name the shipped reports whose core has changed.")
@@ -31,6 +32,7 @@ def timing(
         return _check(as_json)
     if board is None:
         raise InputError("timing needs --board, or --check")
+    check_tight(tight, board)
     config = core.config()
     sensor = None if sensor_rate is None else values.megahertz(sensor_rate, "--sensor-rate")
     unchanged = cores.preset_of(config, core.preset)
@@ -50,6 +52,7 @@ def timing(
             cores.board_named(board),
             preset=unchanged,
             seeds=placements,
+            tight=tight,
             sensor_mhz=sensor,
             progress=stage,
         )
@@ -58,6 +61,11 @@ def timing(
         (path,) = write_files(out, {name: json_file(fields)})
         lines.append(f"Wrote    {path}")
     report(fields, lines, as_json)
+
+
+def check_tight(tight: bool, board: str) -> None:
+    if tight and cores.board_named(board).family.name != "ecp5":
+        raise InputError(f"--tight is for an ECP5, which {board} does not have")
 
 
 def _check(as_json: bool) -> None:
