@@ -28,6 +28,7 @@ _RELATIVES: list[dict[str, Any]] = [
     {"algorithm": "gng-u"},
     {"algorithm": "competitive"},
     {"algorithm": "competitive", "adaptive": True},
+    {"algorithm": "lvq", "adaptive": True},
 ]
 #: The presets are what most people build, so they count for more.
 _PRESET_WEIGHT = 5

@@ -38,11 +38,11 @@ def _delays(config: Config) -> Iterator[tuple[int, int]]:
         yield 1, pipeline.sweep_gap * fold - 4
     if config.grows and config.has_table:
         yield 2, pipeline.rows - pipeline.table_address - 4
-    if config.pins:
+    if config.pins and not config.has_one_mover:
         yield SHIFT_BITS, fold
     if config.adaptive:
         yield config.dimensions * DATA_BITS, fold - config.factor_clocks + 1
-    if not config.grows:
+    if not config.grows and not config.has_one_mover:
         yield move_bits(config), pipeline.queue_write - 2 - pipeline.exponents
 
 
@@ -58,9 +58,13 @@ def rams(config: Config) -> Iterator[Ram]:
     elif config.has_edges:
         yield Ram(1 + config.index_bits + config.age_bits, config.nodes, config.list_length)
     yield Ram(config.error_bits, config.nodes, config.grows + config.has_utility)
-    yield Ram(config.dimensions * config.input_bits, pending)
-    for some in groups(lanes, lanes_per_ram(config)):
-        yield Ram(move_bits(config) * len(some), pending * config.fold)
+    if config.has_one_mover:
+        node = config.dimensions * config.weight_bits
+        yield from (Ram(node, config.nodes), Ram(1 + config.index_bits + node, pending))
+    else:
+        yield Ram(config.dimensions * config.input_bits, pending)
+        for some in groups(lanes, lanes_per_ram(config)):
+            yield Ram(move_bits(config) * len(some), pending * config.fold)
     winners = 1 + 2 * (config.nodes - 1).bit_length() + config.distance_bits
     yield Ram(winners, Pipeline(config).winner_credits - 1)
     if config.soft_squares == "table" and config.root_bits >= _LEAST_TABLE_BITS:
@@ -83,14 +87,21 @@ def _of_relatives(config: Config) -> Iterator[Ram]:
             yield Ram(width, depth, ceil_div(config.built_lanes, 2), dual=True, table=True)
 
 
+def _moved_bits(config: Config) -> int:
+    movers = 1 if config.has_one_mover else config.built_lanes
+    return movers * config.dimensions * config.weight_bits
+
+
 def relatives_sizes(config: Config) -> dict[str, int]:
     """As `sizes`, for the parts that Growing Neural Gas does not have."""
     lanes, axes, scheduled = config.built_lanes, config.dimensions, not config.grows
-    weights, keys = lanes * axes * config.weight_bits, config.capacity * config.distance_bits
+    weights, keys = _moved_bits(config), config.capacity * config.distance_bits
     return {
         "ramps": scheduled * (1 + config.has_grid + 2 * config.has_ranks),
         "shift_bits": weights * scheduled,
         "repelled_bits": weights * config.has_labels,
+        "loaded_bits": lanes * weights * config.has_one_mover,
+        "waiting_bits": axes * config.input_bits * config.has_one_mover,
         "exponent_lanes": lanes * (config.has_grid or config.has_ranks),
         "ranked_bits": keys * config.has_ranks,
         "compared_bits": keys * lanes * config.has_ranks,
@@ -116,7 +127,7 @@ def sizes(config: Config) -> dict[str, int]:
         "error_bits": config.error_bits * config.grows,
         "index_bits": config.index_bits,
         "lanes": lanes,
-        "weight_bits": weights,
+        "weight_bits": _moved_bits(config),
         "folded_weight_bits": weights * folded,
         "rate_bits": config.grows
         * lanes

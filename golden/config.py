@@ -218,6 +218,11 @@ class Config:
         return self.algorithm == "lvq"
 
     @property
+    def has_one_mover(self) -> bool:
+        """Only the winner moves, and no lane needs to see that happen."""
+        return self.algorithm in ("competitive", "lvq") and not self.adaptive
+
+    @property
     def has_stamps(self) -> bool:
         """Ages are kept as counts of wins, which wrap."""
         return self.ages and self.has_table

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from amaranth import Cat, Const, Mux, Signal, Value
+from amaranth import Cat, Mux, Signal, Value
 
 from neurogas.golden.config import Config
 from neurogas.golden.limits import Rule
@@ -15,12 +15,6 @@ from neurogas.hdl.movers import at_any_rate, at_set_rates
 from neurogas.hdl.registers import Registers
 
 
-def cell_centres(config: Config, x: Value) -> Value:
-    """A pattern as weights; see `golden.net.cell_centre`."""
-    below = Const(2 ** (config.fraction_bits - 1) - 1, config.fraction_bits)
-    return Cat(Cat(below, x.word_select(k, config.input_bits)) for k in range(config.dimensions))
-
-
 def ring_clocks(config: Config) -> int:
     """A ring that may be a RAM has a register ahead of it, to keep the adder's path short."""
     return config.fold - (config.fold >= RAM_DELAY_CLOCKS)
@@ -28,10 +22,13 @@ def ring_clocks(config: Config) -> int:
 
 class NodeBank:
     """Each lane shows its nodes in turn from `Pipeline.weights`, as they are before that slot's
-    move. `moves` come a clock earlier, and the pattern that they move towards is held at 2."""
+    move. `moves` come a clock earlier, and the `goal` that they move towards is held at 2.
+
+    With one mover for all, a move is only whether to take the goal, and comes with the node.
+    """
 
     def __init__(
-        self, block: Block, registers: Registers, moves: Sequence[Value], x: Value, visit: Any
+        self, block: Block, registers: Registers, moves: Sequence[Value], goal: Value, visit: Any
     ) -> None:
         self.block = block
         config, pipeline = block.config, block.pipeline
@@ -45,7 +42,7 @@ class NodeBank:
             registers.weights.word_select(axis, config.weight_bits).rotate_left(rotation)
             for axis in range(config.dimensions)
         )
-        target = block.reg(Mux(placing, placed, cell_centres(config, x)), "target")
+        target = block.reg(Mux(placing, placed, goal), "target")
         target = block.reg(target, "target", pipeline.weights - pipeline.to_lanes - 3)
         targets = block.to_lanes(target, "target")
 
@@ -63,6 +60,10 @@ class NodeBank:
                 joined = move != Move.LAST
                 stays = block.reg(joined | keeps[lane] if keeps else joined, f"stays_{lane}")
                 living.append(~wipe & Mux(touched, stays, self.alive[lane]))
+            elif config.has_one_mover:
+                load = block.reg(load, f"load_{lane}")
+                weights = Mux(move | load, targets[lane], self.weights[lane])
+                living.append(~wipe & (load | self.alive[lane]))
             else:
                 move = shift_layout(config)(move)
                 weights, load = at_any_rate(*node, move, load), block.reg(load, f"load_{lane}")

@@ -15,8 +15,8 @@ from neurogas.hdl.deadline import Deadline
 from neurogas.hdl.edge_lists import edge_lists
 from neurogas.hdl.edge_table import edge_table
 from neurogas.hdl.errors import Errors
-from neurogas.hdl.layouts import CorePorts, EdgeView, Rows, move_bits, order_layout
-from neurogas.hdl.queue import queued_moves, queued_patterns
+from neurogas.hdl.layouts import CorePorts, EdgeView, Rows, cell_centres, move_bits, order_layout
+from neurogas.hdl.queue import queued_moves, queued_words
 from neurogas.hdl.ramps import Ramps
 from neurogas.hdl.rates import shifts
 from neurogas.hdl.registers import Registers
@@ -26,8 +26,9 @@ from neurogas.hdl.sequencer import Sequencer
 from neurogas.hdl.simplices import Simplices
 from neurogas.hdl.slots import Slots
 from neurogas.hdl.stops import stops
-from neurogas.hdl.tags import keep_tags
+from neurogas.hdl.tags import OfWinner, keep_tags
 from neurogas.hdl.upkeep import Upkeep
+from neurogas.hdl.winner_mover import move_winners
 
 
 class Core(CorePorts):
@@ -102,25 +103,34 @@ class Core(CorePorts):
         if helper := removal or simplices:
             step_order, visit = _either(step_order, helper.order), _either(visit, helper.visit)
         rows, edges = _edges(top, registers, order, deadline, *details) if details else (None, None)
-        if rows:
-            row = degrees.moves(top.child("degrees"), order, rows)
+        if config.has_one_mover:
+            moves = [Signal(name="move") for _ in range(config.built_lanes)]
+            goal = Signal.like(registers.weights)
         else:
-            row = [Signal(move_bits(config), name="move") for _ in range(config.built_lanes)]
-        queue = top.child("queue")
-        moves = queued_moves(queue, row, admission.learnt, admission.released)
-        target = queued_patterns(queue, admission.x, admission.learnt, admission.released)
-        bank = NodeBank(top.child("bank"), registers, moves, target, visit)
+            if rows:
+                row = degrees.moves(top.child("degrees"), order, rows)
+            else:
+                row = [Signal(move_bits(config), name="move") for _ in range(config.built_lanes)]
+            queue, flags = top.child("queue"), (admission.learnt, admission.released)
+            moves = queued_moves(queue, row, *flags)
+            goal = cell_centres(config, queued_words(queue, admission.x, 0, *flags))
+        bank = NodeBank(top.child("bank"), registers, moves, goal, visit)
         searching, nodes = top.child("search"), (bank.weights, bank.alive, bank.factors)
         keys = distances(searching.child("distances"), admission.x, *nodes)
         winners = search(searching, keys)
         m.d.comb += order.eq(_order(top, admission, winners, step_order))
         if schedule:
-            repels, seeding = None, sequencer.during("take_seed")
+            marks, seeding = OfWinner(), sequencer.during("take_seed")
             if tags(config):
-                repels = keep_tags(top.child("tags"), registers, order, seeding, admission.label)
-            m.d.comb += Cat(row).eq(
-                Cat(shifts(top.child("rates"), registers, schedule, order, keys, repels))
-            )
+                marks = keep_tags(top.child("tags"), registers, order, seeding, admission.label)
+            if config.has_one_mover:
+                mover = top.child("mover")
+                takes, weights = move_winners(mover, registers, admission, schedule, order, marks)
+                m.d.comb += [Cat(moves).eq(Cat(takes)), goal.eq(weights)]
+            else:
+                m.d.comb += Cat(row).eq(
+                    Cat(shifts(top.child("rates"), registers, schedule, order, keys, marks.repels))
+                )
 
         errors = Errors(top.child("errors"), registers, order) if config.grows else None
         upkeep.watch(admission.x, bank.view, edges, order.probe, errors, simplices)

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from amaranth import Signal, Value
+from amaranth import Cat, Const, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -26,6 +26,12 @@ def top_bits(config: Config, weights: Value) -> list[Value]:
     """Of each axis: those that a pattern has too."""
     axes = range(config.dimensions)
     return [weights.word_select(k, config.weight_bits)[config.fraction_bits :] for k in axes]
+
+
+def cell_centres(config: Config, x: Value) -> Value:
+    """A pattern as weights; see `golden.net.cell_centre`."""
+    below = Const(2 ** (config.fraction_bits - 1) - 1, config.fraction_bits)
+    return Cat(Cat(below, x.word_select(k, config.input_bits)) for k in range(config.dimensions))
 
 
 def winners_layout(config: Config) -> data.StructLayout:
@@ -119,6 +125,8 @@ def order_layout(config: Config) -> data.StructLayout:
     if config.has_margin:
         # What a's utility gains; a cut that belongs to a's deletion.
         fields |= {"margin": config.distance_bits, "isolate": 1}
+    if config.has_one_mover:
+        fields["set_weights"] = 1
     if tags(config):
         fields |= {"set_tags": 1, "read_tags": 1, "tags": tags_layout(config).size}
     return data.StructLayout(fields | ({"label": config.label_bits} if config.has_labels else {}))

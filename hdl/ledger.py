@@ -19,7 +19,8 @@ class Ledger:
     ) -> None:
         fold = block.config.fold
         self.update = Signal(bits)
-        result = block.reg(self.update, "result")
+        #: The update, a clock later.
+        result = self.result = block.reg(self.update, "result")
         node = block.at(nodes[0], offset, offset + 3, "written_node")
         writing = block.at(write, offset, offset + 3, "writing") & block.slots.first(offset + 3)
 

@@ -23,12 +23,16 @@ def _pointer(block: Block, depth: int, advance: Value, name: str) -> Signal:
     return pointer
 
 
-def queued_patterns(block: Block, x: Value, learnt: Value, released: Value) -> Value:
-    """The released pattern, held at 2. The inputs are held at 1."""
-    depth, tick = block.config.max_lag + 1, block.slots.first(0)
-    head = _pointer(block, depth, learnt & tick, "pattern_head")
-    tail = _pointer(block, depth, released & tick, "pattern_tail")
-    return block.ram("patterns", depth, (learnt, head, x), tail)
+def queued_words(block: Block, word: Value, offset: int, learnt: Value, released: Value) -> Value:
+    """The released pattern's `word`, held at 2. `released` is held at 1.
+
+    The word and `learnt` must be right on the clock at `offset`. For 0, they are held at 1.
+    """
+    depth, slots = block.config.max_lag + 1, block.slots
+    writing = learnt if offset == 0 else learnt & slots.first(offset)
+    head = _pointer(block, depth, learnt & slots.first(offset), "pattern_head")
+    tail = _pointer(block, depth, released & slots.first(0), "pattern_tail")
+    return block.ram("patterns", depth, (writing, head, word), tail)
 
 
 def queued_moves(

@@ -8,11 +8,10 @@ from typing import Any
 from amaranth import Cat, Mux, Signal, Value
 
 from neurogas.golden.registers import tags
-from neurogas.hdl.bank import cell_centres
 from neurogas.hdl.block import Block, one_of
 from neurogas.hdl.errors import Errors
 from neurogas.hdl.farthest import farthest
-from neurogas.hdl.layouts import EdgeView, NodeView, order_layout, visit_layout
+from neurogas.hdl.layouts import EdgeView, NodeView, cell_centres, order_layout, visit_layout
 from neurogas.hdl.registers import Registers
 from neurogas.hdl.sequencer import Sequencer
 from neurogas.hdl.simplices import Simplices
@@ -70,6 +69,7 @@ class Upkeep:
         }
         order |= {
             "set_tags": during("place_seed", "place", "clear"),
+            "set_weights": during("place_seed", "place"),
             "read_tags": during("read_node"),
             "tags": Cat(registers[name] for name in tags(config)),
         }

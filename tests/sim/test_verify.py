@@ -94,6 +94,7 @@ RELATIVES = {
     ),
     "competitive": (Config(nodes=2, input_bits=4, algorithm="competitive"), SCHEDULE),
     "lvq": (Config(nodes=6, input_bits=16, algorithm="lvq"), {"repelled", "weight_saturated"}),
+    "lvq-folded": (Config(nodes=5, lanes=3, algorithm="lvq", pins=True, **SHORT), {"node_pinned"}),
     "adaptive": (
         Config(nodes=5, dimensions=3, algorithm="lvq", adaptive=True, pins=True, **SHORT),
         {"factors_changed", "factors_at_limit"},
@@ -121,8 +122,8 @@ def test_the_relatives(name):
     [
         ("ng", "edges ramps rates"),
         ("gcs-lines", "cells degrees edges errors"),
-        ("competitive", "ramps rates"),
-        ("lvq", "ramps rates tags"),
+        ("competitive", "mover ramps"),
+        ("lvq", "mover ramps tags"),
     ],
 )
 def test_a_core_has_only_its_own_blocks(name, modules):
