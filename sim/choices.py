@@ -113,13 +113,19 @@ class Choices:
             config,
             slot,
             (rng.choice([1, top - 1, rng.randint(0, top), rng.randint(0, top)]) for _ in axes),
-            error=rng.randrange(2**config.distance_bits),
-            utility=rng.choice([0, rng.randrange(2**config.distance_bits)]),
+            error=self._tally(),
+            utility=self._tally(),
             label=self._label(),
             pin=rng.choice([0, 0, 1, rng.randrange(2**SHIFT_BITS), 2**SHIFT_BITS - 1]),
             factors=tuple(
                 log << DEVIATION_BITS | rng.getrandbits(DEVIATION_BITS) for log in logarithms
             ),
+        )
+
+    def _tally(self) -> int:
+        """Of any length, and often so small that nodes tie."""
+        return self._rng.getrandbits(
+            self._rng.choice([2, self._rng.randint(1, self._config.error_bits)])
         )
 
     def _label(self) -> int:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 from neurogas.errors import ToolError
 from neurogas.tools import cached, run_tool
@@ -44,23 +45,32 @@ def icarus_prefix(progress: Callable[[str], None]) -> Path:
     return cached("icarus", PACKAGE, fetch)
 
 
-def simulate(
-    verilog: str, top: str, bench: str, folder: Path, progress: Callable[[str], None]
-) -> str:
-    """Run the cocotb module `bench` in `folder`, and return its log, whatever its verdict."""
+class Compiled(NamedTuple):
+    prefix: Path
+    program: Path
+    top: str
+
+
+def compiled(verilog: str, top: str, folder: Path, progress: Callable[[str], None]) -> Compiled:
+    """It lives in `folder`."""
     if not (find_spec("cocotb") and find_spec("rattler")):
         raise ToolError("verifying needs the verify extra: pip install 'neurogas[verify]'")
-    from cocotb_tools import config
-    from find_libpython import find_libpython
-
-    libpython = find_libpython()
-    if libpython is None:
-        raise ToolError("cocotb needs a Python with a shared library (Debian: libpython3-dev)")
     prefix = icarus_prefix(progress)
     (folder / "design.v").write_text(verilog, encoding="ascii")
     # As SystemVerilog, which cocotb's runner would choose, logic stays unknown after reset.
     options = ["-g2005", "-B", f"{prefix}/lib/ivl", "-s", top, "-o", "design.vvp", "design.v"]
     run_tool("iverilog", [f"{prefix}/bin/iverilog", *options], folder)
+    return Compiled(prefix, folder.absolute() / "design.vvp", top)
+
+
+def simulate(design: Compiled, bench: str, folder: Path) -> str:
+    """Run the cocotb module `bench` in `folder`, and return its log, whatever its verdict."""
+    from cocotb_tools import config
+    from find_libpython import find_libpython
+
+    (prefix, program, top), libpython = design, find_libpython()
+    if libpython is None:
+        raise ToolError("cocotb needs a Python with a shared library (Debian: libpython3-dev)")
     environment = {k: v for k, v in os.environ.items() if not k.startswith("COCOTB_")} | {
         "COCOTB_TEST_MODULES": bench,
         "COCOTB_TOPLEVEL": top,
@@ -70,5 +80,5 @@ def simulate(
     }
     options = ["-n", "-M", f"{prefix}/lib/ivl", "-m", config.lib_entry("vpi", "icarus")]
     return run_tool(
-        "vvp", [f"{prefix}/bin/vvp", *options, "design.vvp", "-none"], folder, environment
+        "vvp", [f"{prefix}/bin/vvp", *options, str(program), "-none"], folder, environment
     )

@@ -1,11 +1,19 @@
 """A clock of a trace as values on the exported core's ports."""
 
+from collections.abc import Iterable, Iterator
+
 from neurogas.golden.clocked import Outputs
 from neurogas.golden.config import Config, packed
 from neurogas.sim.trace import Clock
 
 
-def driven(config: Config, clock: Clock) -> dict[str, int]:
+def vectors(
+    config: Config, clocks: Iterable[Clock]
+) -> Iterator[tuple[dict[str, int], dict[str, int]]]:
+    return ((_driven(config, clock), _expected(clock.outputs)) for clock in clocks)
+
+
+def _driven(config: Config, clock: Clock) -> dict[str, int]:
     """Ports that are left out may keep their value."""
     pattern, access = clock.pattern, clock.access
     pins = {
@@ -25,7 +33,7 @@ def driven(config: Config, clock: Clock) -> dict[str, int]:
     return pins
 
 
-def expected(outputs: Outputs) -> dict[str, int]:
+def _expected(outputs: Outputs) -> dict[str, int]:
     """Ports that are left out mean nothing on this clock."""
     pins = {
         "pattern_ready": int(outputs.pattern_ready),

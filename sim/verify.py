@@ -5,11 +5,12 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from neurogas.errors import ToolError
 from neurogas.golden.config import Config, require
 from neurogas.hdl.export import verilog
-from neurogas.sim.icarus import simulate
+from neurogas.sim.icarus import Compiled, compiled, simulate
 
 MAX_PATTERNS = 10**8
 
@@ -46,10 +47,17 @@ def verify(
     request = {"config": asdict(config), "seed": seed, "patterns": patterns}
     source = source or verilog(config)
     with tempfile.TemporaryDirectory(prefix="neurogas-") as scratch:
+        design = compiled(source, "neurogas", Path(scratch), progress)
+        progress(f"Checking every clock of at least {patterns:,} patterns in Icarus Verilog")
+        return run_bench(design, "neurogas.sim.bench", request)
+
+
+def run_bench(design: Compiled, bench: str, request: dict[str, Any]) -> Verdict:
+    """Of a cocotb module that reads `request.json`, and writes `verdict.json`."""
+    with tempfile.TemporaryDirectory(prefix="neurogas-") as scratch:
         folder = Path(scratch)
         (folder / "request.json").write_text(json.dumps(request), encoding="utf-8")
-        progress(f"Checking every clock of at least {patterns:,} patterns in Icarus Verilog")
-        log = simulate(source, "neurogas", "neurogas.sim.bench", folder, progress)
+        log = simulate(design, bench, folder)
         if not (folder / "verdict.json").exists():
             causes = [line.strip() for line in log.splitlines() if "Error" in line]
             raise ToolError(f"the bench gave no verdict: {causes[-1] if causes else log[-200:]}")

@@ -169,6 +169,18 @@ async def too_large_a_value_is_cut_counted_and_interrupts(dut):
     assert (await bench.access("interrupt_pending"), dut.irq.value) == (1, 0)
 
 
+@cocotb.test(**PLAIN)
+async def counters_carry_from_every_bit_and_wrap(dut):
+    """They are set from within, since 2³² patterns would take days here."""
+    bench, names = await Bench(dut).start(), ("patterns", "packets", "clipped")
+    for bits in range(1, 33):
+        for name in names:
+            dut.core.system.status[name].value = 2**bits - 1
+        bench.send(np.full((1, CONFIG.dimensions), 2**CONFIG.input_bits))
+        await bench.winners()
+        assert [await bench.access(name) for name in names] == [2**bits % 2**32] * 3
+
+
 @cocotb.test(**SAMPLED)
 @cocotb.parametrize(idling=[0, 0.6], stalling=[0, 0.8])
 async def free_running_frames_follow_the_model(dut, idling, stalling):

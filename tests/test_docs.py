@@ -41,6 +41,7 @@ SOONER = {
     **dict.fromkeys(("generate", "timing", "build"), SMALL),
     "reproduce": ("--only", "ng", "--shapes", "ring", "--seeds", "1"),
     "bench": ("--only", "peers", "--preset", "tiny"),
+    "mutate": ("--mutants", "1"),
     "soak": ("--patterns", "100000"),
     "sweep": ("--nodes", "4", "--lanes", "1", "--input-bits", "6"),
     "verify": ("--nodes", "4", "--patterns", "100"),
@@ -66,7 +67,7 @@ def files(tmp_path, monkeypatch):
 
 
 def is_slow(command):
-    return command.split()[1] in ("timing", "build", "bench", "soak", "sweep")
+    return command.split()[1] in ("timing", "build", "bench", "soak", "sweep", "mutate")
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import typer
 
 from neurogas.cli.build import build
 from neurogas.cli.emulate import emulate
-from neurogas.cli.evidence import bench, reproduce, soak
+from neurogas.cli.evidence import bench, mutate, reproduce, soak
 from neurogas.cli.generate import generate
 from neurogas.cli.groups import expanded
 from neurogas.cli.images import quantise, segment
@@ -22,7 +22,7 @@ from neurogas.errors import InputError, ToolError
 
 REFUSED, INTERRUPTED = 2, 130
 APPLICATIONS = (cluster, classify, quantise, segment, tour)
-EVIDENCE = (reproduce, bench, sweep, soak)
+EVIDENCE = (reproduce, bench, sweep, soak, mutate)
 
 app = typer.Typer(
     help="Generate, simulate and build an FPGA core that learns Growing Neural Gas or a relative.",

@@ -1,9 +1,9 @@
-"""`neurogas reproduce`, `bench` and `soak`."""
+"""`neurogas reproduce`, `bench`, `soak` and `mutate`."""
 
 from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from typer import Exit, Option
 
@@ -18,6 +18,7 @@ from neurogas.host.engines import Engine
 #: What `--only` calls each experiment.
 _EXPERIMENTS = {name.split(", ")[-1].lower().replace(" ", "-"): name for name in published.SETTINGS}
 _COMPARISON = "comparison"
+_CAUGHT_SHARE, _MAX_MUTANTS = 0.95, 10_000
 
 
 class Part(StrEnum):
@@ -169,4 +170,44 @@ def soak(
     lines = [*table(rows), *(faults or [f"Passed {total:,} patterns with no difference"])]
     report({"passed": not faults, "patterns": total, "cores": cores}, lines, as_json)
     if faults:
+        raise Exit(1)
+
+
+def mutate(
+    mutants: Annotated[int, Option(metavar="N", help="Shared out among eight small cores.")] = 500,
+    seed: Annotated[int, Option(metavar="N", help="Chooses the mutations.")] = 0,
+    jobs: Annotated[
+        int | None, Option(metavar="N", help="Mutants at a time.  [default: one for each CPU]")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Break the hardware one gate at a time, and count the faults that verify's bench catches.
+
+    It fails below 95 %, and takes about a quarter of an hour on two CPUs.
+    """
+    require("--mutants", mutants, 1, _MAX_MUTANTS)
+    require("the seed", seed, 0, 2**30)
+    require("--jobs", 1 if jobs is None else jobs, 1, 1024)
+
+    from neurogas.evidence import mutation
+
+    found: list[dict[str, Any]] = []
+    rows = []
+    for index, (name, config) in enumerate(mutation.CORES.items()):
+        if not (count := len(range(index, mutants, len(mutation.CORES)))):
+            break
+        fates = dict.fromkeys(get_args(mutation.Fate), 0)
+        with progress(f"Mutating {name}", count) as done:
+            for mutant in mutation.mutants(config, count, seed, jobs or -1, say):
+                found.append({"core": name, **mutant._asdict()})
+                fates[mutant.fate] += 1
+                done(sum(fates.values()))
+        rows.append({"core": name, **fates})
+    survivors = [mutant for mutant in found if mutant["fate"] != "caught"]
+    caught = mutants - len(survivors)
+    passed = caught >= _CAUGHT_SHARE * mutants
+    lines = [*table(rows), *table(survivors)]
+    lines.append(f"{'Passed' if passed else 'FAILED'} {caught:,} of {mutants:,} were caught")
+    report({"passed": passed, "caught": caught, "cores": rows, "mutants": found}, lines, as_json)
+    if not passed:
         raise Exit(1)
