@@ -13,8 +13,10 @@ from neurogas.golden.device import (
 from neurogas.golden.limits import Rule
 from neurogas.golden.ramps import RAMPS
 from neurogas.golden.registers import DATA_BITS, Command, counters
-from neurogas.sim.directed import Directed
-from neurogas.sim.register_walk import RegisterWalk
+from neurogas.sim.cases.common import CommonCases
+from neurogas.sim.cases.growing import GrowingCases
+from neurogas.sim.cases.registers import RegisterCases
+from neurogas.sim.cases.scheduled import ScheduledCases
 from neurogas.sim.steps import WHOLE_READ_NODES, Steps
 from neurogas.sim.trace import Trace, Tracer
 
@@ -30,13 +32,14 @@ class Scenario(Steps):
         self._patterns = patterns
 
     def clocks(self) -> Trace:
-        tracer, config, walk = self.tracer, self.config, RegisterWalk(self.tracer)
+        tracer, config = self.tracer, self.config
         yield from tracer.reset()
-        for episode in (self._without_host, walk.values, walk.carries):
-            yield from episode()
+        yield from self._without_host()
+        yield from RegisterCases(tracer).episodes()
         # Those patterns only drove counters, and would leave a large core none for the rest.
         wanted = tracer.cases["patterns"] + self._patterns
-        yield from Directed(tracer).episodes()
+        yield from CommonCases(tracer).episodes()
+        yield from (GrowingCases if config.grows else ScheduledCases)(tracer).episodes()
         yield from self._growth() if config.grows else ()
         for episode in (*[self._reset] * 3, self._watched):
             yield from episode()

@@ -1,4 +1,4 @@
-"""Episodes for the bits of registers and counters that no short run of learning would reach."""
+"""Cases for the bits of registers and counters that no short run of learning would reach."""
 
 from collections.abc import Iterable
 
@@ -22,12 +22,16 @@ from neurogas.sim.trace import Trace
 _WALKED_AXES = 3
 
 
-class RegisterWalk(Steps):
+class RegisterCases(Steps):
     @property
     def _map(self) -> dict[str, Register]:
         return register_map(self.config)
 
-    def values(self) -> Trace:
+    def episodes(self) -> Trace:
+        yield from self._values()
+        yield from self._carries()
+
+    def _values(self) -> Trace:
         """Each register takes its extremes and refuses what lies beyond; a reset undoes them."""
         skipped = [str(axis) for axis in range(_WALKED_AXES, self.config.dimensions - 1)]
         walked = [r for r in self._map.values() if r.name.rpartition("_")[2] not in skipped]
@@ -49,7 +53,7 @@ class RegisterWalk(Steps):
             names = (*kept, *Settings.of(self.config).values, *counters(self.config))
             yield from self._read_each(name for name in names if name in self._map)
 
-    def carries(self) -> Trace:
+    def _carries(self) -> Trace:
         """Each countdown borrows from each of its bits, and starts again from any interval."""
         config, tracer = self.config, self.tracer
         tracer.idling = tracer.stalling = 0

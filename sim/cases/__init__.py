@@ -1,0 +1,1 @@
+"""Episodes that each aim at a case which random ones would seldom reach."""
