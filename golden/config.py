@@ -1,6 +1,6 @@
 """Everything that is fixed when a core is generated."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -31,6 +31,8 @@ OWNERS = {
 MAX_NODES = 4096
 MAX_DIMENSIONS = 64
 DEFAULT_LAG = 48
+#: The clocks that an export or a deadline may be for.
+LEAST_MHZ, MOST_MHZ = 0.001, 2000
 
 #: Cores up to this size keep an entry for every pair of nodes, unless told otherwise.
 TABLE_NODES = 256
@@ -77,6 +79,12 @@ def packed(values: Iterable[int], bits: int) -> int:
 def require(name: str, value: int, low: int, high: int) -> None:
     if isinstance(value, bool) or not hasattr(value, "__index__") or not low <= value <= high:
         raise InputError(f"{name} must be a whole number from {low} to {high}, not {value!r}")
+
+
+def require_owner(name: str, value: object, owners: Sequence[str], algorithm: str) -> None:
+    """An option that was given must be one that the algorithm has."""
+    if value is not None and value is not False and algorithm not in owners:
+        raise InputError(f"{name} is for {listed(owners)}, not for {algorithm}")
 
 
 @dataclass(frozen=True)
@@ -155,10 +163,7 @@ class Config:
 
     def _check_family(self) -> None:
         for name, owners in OWNERS.items():
-            if getattr(self, name) not in (None, False) and self.algorithm not in owners:
-                raise InputError(
-                    f"{name.replace('_', ' ')} is for {listed(owners)}, not for {self.algorithm}"
-                )
+            require_owner(name.replace("_", " "), getattr(self, name), owners, self.algorithm)
         for name in ("real_time", "pins", "adaptive"):
             if not isinstance(getattr(self, name), bool):
                 raise InputError(f"{name} is true or false, not {getattr(self, name)!r}")

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from amaranth.lib import crc
 
+from neurogas.golden.config import packed
 from neurogas.golden.registers import ADDRESS_BITS, DATA_BITS
 
 #: The same on every board, so that a host needs to know only the port.
@@ -79,7 +80,7 @@ class Direction:
 
     def decode(self, frame: bytes) -> tuple[int, int, int] | None:
         """What `encode` was given; `None` if the frame is damaged."""
-        body = sum(byte >> 1 << i * BYTE_BITS for i, byte in enumerate(frame[:BODY_BYTES]))
+        body = packed((byte >> 1 for byte in frame[:BODY_BYTES]), BYTE_BITS)
         rest, word = divmod(body, 2**DATA_BITS)
         sequence, head = divmod(rest, 2**_HEAD_BITS)
         return (word, head, sequence) if self.encode(word, head, sequence) == frame else None

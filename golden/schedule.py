@@ -45,7 +45,8 @@ class Schedule(NamedTuple):
 
 @cache
 def job_durations(config: Config) -> NDArray[np.int64]:
-    return np.array([[job_slots(config, job, top) for top in range(config.nodes)] for job in Job])
+    tops: Any = np.arange(config.nodes)
+    return np.array([np.broadcast_to(job_slots(config, job, tops), config.nodes) for job in Job])
 
 
 def after_reset(config: Config, lag: int) -> Schedule:

@@ -4,10 +4,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from neurogas.boards import build, flow, top
 from neurogas.boards.catalogue import BOARDS
 from neurogas.boards.cycles import cycles_per_pattern, worst_case_cycles
 from neurogas.boards.estimate import estimate
-from neurogas.boards.fit import fit
+from neurogas.boards.fit import fit, fit_station
 from neurogas.boards.shipped import REPORTS, stale_reports
 from neurogas.golden import PRESETS, Config, Settings
 from neurogas.golden.device import perform, write_settings
@@ -69,3 +70,25 @@ def test_no_pattern_waits_longer_than_the_worst_case(config):
         waited = waited + 1 if clock.pattern and not taken else 0
         calm = (calm or taken) and not clock.access and not clock.reset and clock.winner_ready
     assert worst_case_cycles(config) / 2 < longest <= worst_case_cycles(config)
+
+
+@pytest.mark.slow
+def test_tight_changes_no_cell_and_no_setting_outside_the_logic(neurogas):
+    """Reading a placed design back must keep the multipliers', RAMs', pins' and PLL's settings."""
+    board = BOARDS["ecp5-evn"]
+    station = fit_station(Config(nodes=4), board, 64)
+    synthesised = flow.synthesise(build._source(station, board), top.TOP, board.family)
+    routed = [flow.route(synthesised, board, 1, top.pins(board), tight) for tight in (False, True)]
+    assert flow.resources(routed[0], board.family) == flow.resources(routed[1], board.family)
+    plain, tight = (
+        {
+            (block.split("\n")[0], line)
+            for block in flow.layout(folder).split("\n\n")
+            if ":PLC2" not in block.split("\n")[0]
+            for line in block.splitlines()
+            if not line.startswith("arc:")
+        }
+        for folder in routed
+    )
+    assert len(plain) > 1000
+    assert {entry for entry in plain ^ tight if not entry[1].startswith(".tile ")} == set()

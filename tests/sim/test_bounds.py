@@ -230,3 +230,12 @@ def test_the_last_weight_moves_exactly_at_the_bound(tools, tmp_path, lanes, lag)
     # A lane shows a node again one slot after it began to move it.
     applied = int(shown.split()[0]) - (config.fold - 1)
     assert applied == (bounds.flush_to_move if lag else bounds.release_to_move)
+
+
+@pytest.mark.slow
+def test_a_long_deadline_is_counted_to_the_clock():
+    """Its count borrows from bits that no short one has."""
+    config, clocks = CORES["utility"], 2**23 + 2**12
+    core, _ = loaded("utility", Settings.of(config), Limits(deadline=clocks))
+    seen = play(core, np.arange(clocks) == 0, values=np.zeros((1, 1), int))
+    assert 0 < clocks - seen.done.argmax() <= Bounds.of(config).reserve

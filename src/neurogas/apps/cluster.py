@@ -19,6 +19,16 @@ _RADII, _REACHES, _NEAREST_ROWS = 1.5, 2, 5
 _ROWS_PER_WITNESS = 25
 
 
+def distinct_rows(points: Floats) -> tuple[Floats, Labels]:
+    """In their order, and which of them each point is. Repeats say nothing of how far apart rows
+    lie."""
+    # Adding 0 turns -0 into 0, so that equal rows have equal bytes.
+    whole_rows = np.ascontiguousarray(points + 0.0).view(f"V{points[0].nbytes}").ravel()
+    _, firsts, of_points = np.unique(whole_rows, return_index=True, return_inverse=True)
+    in_order = np.argsort(firsts)
+    return points[firsts[in_order]], np.argsort(in_order)[of_points]
+
+
 def usual_nodes(rows: int) -> int:
     """Some rows for each node, or nodes would settle on single rows and part from each other."""
     return max(2, min(round(2 * math.sqrt(rows)), max(rows // 4, min(rows // 2, 8)), _MOST_NODES))
@@ -55,9 +65,14 @@ def _borders(places: Floats, cells: Floats, pairs: Labels) -> tuple[Labels, Labe
     gaps, pairs = second - first, np.sort(pairs, axis=1)
     near = gaps <= _RADII * radii[pairs].max(axis=1)
     # Where rows are sparse, even a pair's best may be far from its border.
-    by_gap = np.argsort(gaps, kind="stable")
-    best = by_gap[np.unique(pairs[by_gap] @ (len(places), 1), return_index=True)[1]]
+    keys, of_rows = np.unique(pairs @ (len(places), 1), return_inverse=True)
+    least = np.full(len(keys), np.inf)
+    np.minimum.at(least, of_rows, gaps)
+    best = np.flatnonzero(gaps == least[of_rows])
+    best = best[np.unique(of_rows[best], return_index=True)[1]]
     best = best[~near[best]]
-    reaches, _ = KDTree(cells).query(cells[best], [min(_NEAREST_ROWS, len(cells) // 4) + 1])
+    tree = KDTree(cells, balanced_tree=False)
+    reaches, _ = tree.query(cells[best], [min(_NEAREST_ROWS, len(cells) // 4) + 1])
     near[best] = gaps[best] <= _REACHES * reaches[:, 0]
-    return np.unique(pairs[near], axis=0, return_counts=True)
+    counts = np.bincount(of_rows[near], minlength=len(keys))
+    return np.column_stack(np.divmod(keys[counts > 0], len(places))), counts[counts > 0]

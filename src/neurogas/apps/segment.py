@@ -1,10 +1,13 @@
 """Segments of an image: its pixels' colour and texture, grouped by way of a net."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import fft, ndimage
 
 from neurogas.errors import InputError
+from neurogas.golden.config import ceil_div
 from neurogas.host import winners
 from neurogas.host.net import Net
 from neurogas.host.scale import Floats
@@ -18,7 +21,7 @@ _FAINT = 0.1
 _COLOUR_WEIGHT = 3
 #: The blends along borders can pass for a segment, with a silhouette only this much better.
 _NEARLY = 0.97
-_MOST_GROUPS, _JUDGED_ROWS, _MOST_CELLS = 8, 2000, 2**20
+_MOST_GROUPS, _JUDGED_ROWS, _MOST_CELLS = 8, 2000, 2**18
 
 
 def features(
@@ -26,7 +29,8 @@ def features(
 ) -> tuple[Floats, int]:
     """Rows × columns × features, for every so manieth pixel of a large image."""
     image = np.divide(pixels, np.iinfo(pixels.dtype).max, dtype=np.float32)
-    stride = 1 + int((image[..., 0].size / _MOST_CELLS) ** 0.5) if texture else 1
+    halvings = max(0, math.ceil(math.log2(image[..., 0].size / _MOST_CELLS) / 2))
+    stride = 2**halvings if texture else 1
     window = max(_LEAST_WINDOW, _WINDOW * image[..., 0].size ** 0.5)
     parts = [_texture(image, window, stride)] if texture else []
     if colour:
@@ -43,14 +47,16 @@ def _averaged(planes: NDArray[np.float32], window: float, stride: int) -> NDArra
 
 def _texture(image: NDArray[np.float32], window: float, stride: int) -> NDArray[np.float32]:
     """The contrast that each of a bank of Gabor filters finds, in any channel."""
-    margin = 2 * int(max(_PERIODS))
+    margin = stride * ceil_div(2 * int(max(_PERIODS)), stride)
     padded = np.pad(image, ((margin, margin), (margin, margin), (0, 0)), "reflect")
-    size = [fft.next_fast_len(side) for side in padded.shape[:2]]
+    size = [stride * fft.next_fast_len(ceil_div(side, stride)) for side in padded.shape[:2]]
     spectra = [fft.fft2(plane - plane.mean(), size) for plane in np.moveaxis(padded, 2, 0)]
     down, across = (fft.fftfreq(side).astype(np.float32) for side in size)
-    inside = slice(margin, margin + image.shape[0]), slice(margin, margin + image.shape[1])
     planes = []
     for period in _PERIODS:
+        # Contrast changes little within a period, so it is worked out for every `step`th pixel.
+        step = min(stride, 2 ** int(math.log2(period)))
+        rows, columns = (slice(margin // step, ceil_div(margin + n, step)) for n in image.shape[:2])
         for angle in np.arange(_DIRECTIONS) * np.pi / _DIRECTIONS:
             # A Gaussian about the filter's frequency, an octave wide. Frequencies wrap.
             bells = (
@@ -61,10 +67,19 @@ def _texture(image: NDArray[np.float32], window: float, stride: int) -> NDArray[
             )
             response = np.outer(*bells)
             response[0, 0] = 0
-            power = sum(np.square(np.abs(fft.ifft2(s * response)[inside])) for s in spectra)
+            waves = (_every(step, spectrum * response)[rows, columns] for spectrum in spectra)
+            power = sum(np.square(wave.real) + np.square(wave.imag) for wave in waves)
             contrast = np.log1p(np.sqrt(power / len(spectra)) / _FAINT)
-            planes.append(_averaged(contrast[..., None], window, stride))
+            planes.append(_averaged(contrast[..., None], window / step, stride // step))
     return np.concatenate(planes, axis=2)
+
+
+def _every(step: int, spectrum: NDArray[np.complex64]) -> NDArray[np.complex64]:
+    """Every so manieth row and column of its image, which is the image of its folds' mean."""
+    if step > 1:
+        rows = spectrum.reshape(step, -1, spectrum.shape[1]).sum(axis=0)
+        spectrum = rows.reshape(len(rows), step, -1).sum(axis=1) / step**2
+    return fft.ifft2(spectrum, overwrite_x=True)
 
 
 def segments(net: Net, points: Floats, count: int | None) -> NDArray[np.intp]:

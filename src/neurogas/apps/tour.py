@@ -17,7 +17,9 @@ from neurogas.readers import Dataset
 MAX_CITIES = 100_000
 #: The last rate is high, so that nodes end on the cities and not between them.
 RATE = (0.5, 0.1)
-PATTERNS_PER_NODE, _NODES_PER_CITY, _LEAST_NODES = 500, 2.5, 12
+_PATTERNS_PER_NODE, _NODES_PER_CITY, _LEAST_NODES = 500, 2.5, 12
+#: For 2,000 cities, four times as many shorten the tour by half a per cent.
+_MOST_PATTERNS = 500_000
 _EARTH_KM, _TSPLIB_EARTH_KM, _TSPLIB_PI = 6371.0, 6378.388, 3.141592
 _LATITUDE, _LONGITUDE = (
     re.compile(rf"(?i)(?<![a-z])({words})(?![a-z])")
@@ -27,6 +29,10 @@ _LATITUDE, _LONGITUDE = (
 
 def usual_nodes(cities: int) -> int:
     return min(max(_LEAST_NODES, round(_NODES_PER_CITY * cities)), MAX_NODES)
+
+
+def usual_patterns(nodes: int) -> int:
+    return min(_PATTERNS_PER_NODE * nodes, _MOST_PATTERNS)
 
 
 def coordinates(names: Sequence[str]) -> list[str] | None:

@@ -7,13 +7,14 @@ from neurogas.cli import options, values
 from neurogas.cli.output import counted
 from neurogas.errors import InputError, named
 from neurogas.golden import PRESETS, Config
-from neurogas.golden.config import ALGORITHMS, OWNERS, listed
+from neurogas.golden.config import ALGORITHMS, OWNERS, require_owner
 from neurogas.host.sizing import like, resized
 
 if TYPE_CHECKING:
     from neurogas.boards.board import Board
     from neurogas.golden.design import Design
     from neurogas.golden.station import Station
+    from neurogas.readers import Dataset
 
 DEFAULT_PRESET, SMALLEST_PRESET = "shape", "tiny"
 
@@ -39,6 +40,13 @@ class CoreOptions:
         chosen = [name for name in names if getattr(self, name) is not None]
         return [f"--{name.replace('_', '-')}" for name in chosen + ["adaptive"] * self.adaptive]
 
+    def dimensions_of(self, data: "Dataset") -> int:
+        if self.dimensions not in (None, found := data.points.shape[1]):
+            raise InputError(
+                f"{data.name} has {counted(found, 'dimension')}, not {self.dimensions}"
+            )
+        return found
+
     def config(self, base: Config | None = None, **changes: Any) -> Config:
         """`base` or the preset, overridden by whatever is not `None`."""
         base = base or named(
@@ -48,9 +56,7 @@ class CoreOptions:
         named("algorithm", algorithm, ALGORITHMS)
         for name in ("neighbours", "grid", "topology", "simplex", "adaptive"):
             owners = OWNERS.get(name, OWNERS["grid"])
-            value = getattr(self, name)
-            if value is not None and value is not False and algorithm not in owners:
-                raise InputError(f"--{name} is for {listed(owners)}, not for {algorithm}")
+            require_owner(f"--{name}", getattr(self, name), owners, algorithm)
         nodes, width = self.nodes, None
         if self.grid is not None:
             width, height = values.grid(self.grid)

@@ -134,7 +134,9 @@ def segment(
     )
     job.note(*notes)
     job.check_writable(["labels.png", "segments.png"], source)
-    _sample(pixels.reshape(-1, pixels.shape[2]) if alpha is None else pixels[alpha > 0], source)
+    _check_varied(
+        pixels.reshape(-1, pixels.shape[2]) if alpha is None else pixels[alpha > 0], source
+    )
     planes, stride = app.features(pixels, by is not Features.TEXTURE, by is not Features.COLOUR)
     seen = np.ones(planes.shape[:2], bool) if alpha is None else alpha[::stride, ::stride] > 0
     net = job.learn(
@@ -156,13 +158,17 @@ def segment(
     job.finish(net, {"segments": len(sizes), "sizes": sizes}, [line], contents)
 
 
+def _check_varied(vectors: Any, source: Path) -> None:
+    if not len(vectors) or (vectors == vectors[0]).all():
+        raise InputError(f"{source}: it is all one colour, or one block")
+
+
 def _sample(vectors: Any, source: Path) -> "Dataset":
     from neurogas.golden.sampler import subset
     from neurogas.readers import Dataset
 
     points = vectors[subset(len(vectors), _LEARNT_PIXELS, 0)].astype(float)
-    if not len(points) or (points == points[0]).all():
-        raise InputError(f"{source}: it is all one colour, or one block")
+    _check_varied(points, source)
     return Dataset(points, source.name, place_format="sampled pixel {}")
 
 

@@ -8,7 +8,7 @@ from typer import Context, Option
 
 from neurogas.cli import options, values
 from neurogas.errors import InputError
-from neurogas.golden.config import GROWING, SCHEDULED, Config, listed
+from neurogas.golden.config import GROWING, SCHEDULED, Config, require_owner
 from neurogas.golden.settings import half_life, rate_shift, utility_shift
 from neurogas.host.engines import Engine, connect
 from neurogas.host.sizing import given
@@ -33,10 +33,7 @@ _OWNERS = {
 def check_owners(config: Config, **chosen: object) -> None:
     for name, value in chosen.items():
         owners = _OWNERS.get(name, (config.algorithm,))
-        if value is not None and value is not False and config.algorithm not in owners:
-            raise InputError(
-                f"--{name.replace('_', '-')} is for {listed(owners)}, not for {config.algorithm}"
-            )
+        require_owner(f"--{name.replace('_', '-')}", value, owners, config.algorithm)
 
 
 def _text(metavar: str, words: str) -> Any:
@@ -180,8 +177,7 @@ class Start:
 
 def attached_board(context: Context, engine: Engine, port: str | None) -> "BoardDevice | None":
     """It is let go when the command ends."""
-    if (engine is Engine.BOARD) != (port is not None):
-        raise InputError("--engine board and --port go together")
+    engine.check_port(port)
     return None if port is None else context.with_resource(closing(connect(port)))
 
 

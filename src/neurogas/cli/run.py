@@ -10,7 +10,7 @@ from typer import Argument, Context, Option
 
 from neurogas.cli import cores, learning, options
 from neurogas.cli.clocks import clock_of
-from neurogas.cli.output import counted, progress, report, say
+from neurogas.cli.output import progress, report, say
 from neurogas.cli.plan import check_policy
 from neurogas.cli.summary import summary
 from neurogas.errors import InputError
@@ -112,8 +112,7 @@ def run(
     )
 
     data = readers.load(source, **reading.of(config))
-    if core.dimensions not in (None, found := data.points.shape[1]):
-        raise InputError(f"{data.name} has {counted(found, 'dimension')}, not {core.dimensions}")
+    found = core.dimensions_of(data)
     data = prepare.aligned(saved, data) if saved else data
     if saved.scale.unit_length if saved else start.unit_length:
         data = controls.at_unit_length(data)

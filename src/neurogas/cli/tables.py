@@ -52,15 +52,11 @@ def cluster(
 
     data = job.read(source, columns=values.names(columns))
     job.check_writable(["clusters.csv", "clusters.png"], source)
-    distinct, first_rows, of_rows = np.unique(
-        data.points, return_index=True, return_inverse=True, axis=0
-    )
+    distinct, of_rows = app.distinct_rows(data.points)
     config = Config(nodes=app.usual_nodes(len(distinct)) if nodes is None else nodes)
     net = job.learn(data, config, app.PATTERNS_PER_NODE * config.nodes, scale)
-    # Rows that repeat say nothing of how far apart rows lie.
-    in_order = np.argsort(first_rows)
-    labels, of_nodes = app.clusters(net, distinct[in_order])
-    labels = labels[np.argsort(in_order)][of_rows.ravel()]
+    labels, of_nodes = app.clusters(net, distinct)
+    labels = labels[of_rows]
     sizes = np.bincount(labels).tolist()
     contents = {
         "clusters.csv": tables.beside(source, data, {"cluster": labels.tolist()}),
@@ -195,7 +191,7 @@ def tour(
     config = Config(algorithm="som", grid="ring", nodes=size)
     # Cities that rounding puts in one place are still visited in turn.
     net = job.learn(
-        places, config, app.PATTERNS_PER_NODE * size, course={"rate": app.RATE}, allow_coarse=True
+        places, config, app.usual_patterns(size), course={"rate": app.RATE}, allow_coarse=True
     )
     order = app.order(net, places.points)
     added: dict[str, Any] = {"city": data.spellings} if data.metric else {}

@@ -76,11 +76,7 @@ def track(
     ]
     files.check_writable(out, [names[0], _ANIMATION], [source])
     first = tracking.first_data(frames)
-    dimensions = first.points.shape[1]
-    if core.dimensions not in (None, dimensions):
-        raise InputError(
-            f"{first.name} has {counted(dimensions, 'dimension')}, not {core.dimensions}"
-        )
+    dimensions = core.dimensions_of(first)
     span = request.bounds
     box = (
         prepare.range_box(span, dimensions, first.name) if span else tracking.extent(frames, first)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from neurogas.errors import InputError
+from neurogas.golden.config import LEAST_MHZ, MOST_MHZ
 
 NANOSECONDS = {"ns": 1, "us": 10**3, "μs": 10**3, "ms": 10**6, "s": 10**9}
 
@@ -48,7 +49,7 @@ def seconds(text: str) -> Fraction:
 def megahertz(text: str, option: str = "--clock") -> float:
     found = re.fullmatch(r"(\d+\.?\d*) ?([kmg]?)hz", text.strip().lower())
     mhz = float(found[1]) * {"": 1e-6, "k": 1e-3, "m": 1, "g": 1e3}[found[2]] if found else 0
-    if not 0.001 <= mhz <= 2000:
+    if not LEAST_MHZ <= mhz <= MOST_MHZ:
         raise InputError(f"{option} must be from 1kHz to 2GHz, as in 100MHz, not {text!r}")
     return mhz
 

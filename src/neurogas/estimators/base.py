@@ -43,6 +43,7 @@ _TERMS = {
     "--input-bits ": "input_bits=",
     "--allow-coarse": "allow_coarse",
     "--place": "places",
+    "--engine board and --port": "the engine board and a port",
 }
 
 
@@ -167,8 +168,7 @@ class NetEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
             )
         else:
             prepare.check_within(net := self.net_, data, "lies outside bounds")
-        if net.patterns + patterns < net.config.seeds and net.config.grows:
-            raise InputError(f"a new net needs at least {net.config.seeds} patterns")
+        prepare.check_seeds(net.config, net.patterns + patterns)
         self._take(learner.more(net, data, int(patterns)))
         self.cycles_ = learner.cycles
         return self

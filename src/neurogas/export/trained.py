@@ -9,6 +9,7 @@ from neurogas.boards.fit import fit_design
 from neurogas.errors import InputError
 from neurogas.export import folder, request
 from neurogas.export.manifest import write_export
+from neurogas.golden.config import LEAST_MHZ, MOST_MHZ
 from neurogas.golden.design import Design
 from neurogas.hdl.export import check_name
 from neurogas.host.net import Net
@@ -26,8 +27,8 @@ def export_net(
     check_name(name)
     if interface not in ("axi", "stream"):
         raise InputError(f"the interface is axi or stream, not {interface!r}")
-    if not 0.001 <= clock_mhz <= 2000:
-        raise InputError(f"the clock must be from 0.001 to 2000 MHz, not {clock_mhz:g}")
+    if not LEAST_MHZ <= clock_mhz <= MOST_MHZ:
+        raise InputError(f"the clock must be from {LEAST_MHZ} to {MOST_MHZ} MHz, not {clock_mhz:g}")
     design = Design(replace(net.config, lanes=None) if board else net.config, interface)
     design = request.frozen(design, net) if frozen else request.trained(design, net, {}, {})
     design = fit_design(design, board_named(board)) if board else design

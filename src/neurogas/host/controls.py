@@ -144,9 +144,10 @@ def first_nodes(
         for x in distinct[np.arange(count) % len(distinct)].tolist():
             weights = (cell_centre.py_func(value, config.fraction_bits) for value in x)
             nodes.append(plain_node(config, len(nodes), weights, label=label))
+    cells = scale.in_steps(data.points[rows]) if places and config.has_labels else None
     for node, place in places.items():
-        if config.has_labels:
-            offsets = scale.in_steps(data.points[rows]) - scale.in_steps(np.array(place))
+        if cells is not None:
+            offsets = cells - scale.in_steps(np.array(place))
             _give_class(nodes, node, int(labels[np.square(offsets).sum(axis=1).argmin()]), places)
         nodes[node] = nodes[node]._replace(weights=scale.weights(np.array([place]), config)[0])
     return nodes

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
+from neurogas.errors import InputError
 from neurogas.golden import Config
 
 if TYPE_CHECKING:
@@ -15,6 +16,10 @@ class Engine(StrEnum):
     RTL = "rtl"
     MODEL = "model"
     BOARD = "board"
+
+    def check_port(self, port: str | None) -> None:
+        if (self is Engine.BOARD) != (port is not None):
+            raise InputError("--engine board and --port go together")
 
     def simulate(self, config: Config, say: Callable[[str], None]) -> "Device":
         if self is Engine.MODEL:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 
-from neurogas.errors import InputError
 from neurogas.golden import Config
 from neurogas.golden.device import Device, Progress
 from neurogas.host import driver, matching, prepare
@@ -27,8 +26,7 @@ class Learner:
     cycles: int = 0
 
     def __post_init__(self) -> None:
-        if (self.engine is Engine.BOARD) != (self.port is not None):
-            raise InputError("the engine board and a port go together")
+        self.engine.check_port(self.port)
 
     def new(self, data: Dataset, config: Config, request: prepare.Request) -> Net:
         config = replace(config, dimensions=data.points.shape[1])

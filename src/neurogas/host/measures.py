@@ -24,15 +24,15 @@ class Fit(NamedTuple):
 def fit(points: Floats, nodes: Floats, winners: NDArray[np.intp] | None = None) -> Fit:
     """`winners` are each point's node, where that need not be the nearest in these units."""
     origin, unit = frame(points, nodes)
-    tree = KDTree((nodes - origin) / unit)
+    places = (nodes - origin) / unit
     total = squares = 0.0
     rows = CHUNK_VALUES // points.shape[1]
     for start in range(0, len(points), rows):
         chunk = (points[start : start + rows] - origin) / unit
         if winners is None:
-            distances, _ = tree.query(chunk)
+            distances, _ = KDTree(places).query(chunk)
         else:
-            distances = np.linalg.norm(chunk - tree.data[winners[start : start + rows]], axis=1)
+            distances = np.linalg.norm(chunk - places[winners[start : start + rows]], axis=1)
         total += float(distances.sum())
         squares += float(np.square(distances).sum())
     mean_square = squares / len(points)

@@ -47,8 +47,9 @@ class Net:
     @property
     def neighbours(self) -> NDArray[np.intp]:
         """The pairs that are no topographic error: on a rectangular grid, diagonals too."""
-        grid = self.config.map_grid
-        return np.array(grid.edges(diagonals=True)) if self.config.has_grid else self.edges
+        if not self.config.has_grid:
+            return self.edges
+        return np.array(self.config.map_grid.edges(diagonals=True))
 
     @cached_property
     def simplices(self) -> NDArray[np.intp]:

@@ -65,13 +65,17 @@ def default_insert_every(patterns: int, config: Config, batch: int = 1) -> int:
     return min(max(1, growing // rounds), 2**INSERT_EVERY_BITS - 1)
 
 
+def check_seeds(config: Config, patterns: int) -> None:
+    if config.grows and patterns < config.seeds:
+        raise InputError(f"a new net needs at least {config.seeds} patterns")
+
+
 def start(data: Dataset, config: Config, request: Request) -> tuple[Net, list[str]]:
     """A new net for `data`, and what the user should be told about it.
 
     `data` must be at unit length already, if that is wanted.
     """
-    if config.grows and request.patterns < config.seeds:
-        raise InputError(f"a new net needs at least {config.seeds} patterns")
+    check_seeds(config, request.patterns)
     wishes, config = request.controls, _able(config, request.settings, request)
     paced = request.paced and config.grows
     defaults = {"insert_every": default_insert_every(request.patterns, config)} if paced else {}

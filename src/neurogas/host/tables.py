@@ -2,14 +2,15 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, count
+from itertools import chain, count, islice
 from pathlib import Path
-
-import numpy as np
 
 from neurogas.readers import Dataset, loader, table
 from neurogas.readers.cells import is_number
+
+_BLOCK_ROWS = 512
 
 
 def beside(
@@ -23,36 +24,47 @@ def beside(
     rows: Iterable[tuple[int, Sequence[object]]]
     if loader.kind_of(path) == loader.TABLE and data.places is not None:
         names, separator, rows = table.cells(path)
-        point_of = {line: point for point, line in enumerate(data.places.tolist())}
+        lines = data.places.tolist()
     else:
         names, separator = [*data.columns] or [""] * data.points.shape[1], ","
         rows = enumerate(data.points.tolist())
-        point_of = {point: point for point in range(len(data.points))}
+        lines = list(range(len(data.points)))
     if order is not None:
-        by_point = {point_of[line]: (line, cells) for line, cells in rows if line in point_of}
-        rows = (by_point[point] for point in order)
+        by_line = dict(rows)
+        rows = ((lines[point], by_line[lines[point]]) for point in order)
 
     header = [name or f"column {number}" for number, name in enumerate(names, 1)]
     for name in columns:
         spellings = chain([name], (f"{name}_{number}" for number in count(2)))
         header.append(next(s for s in spellings if s.casefold() not in map(str.casefold, header)))
-    body = (
-        [
-            *cells,
-            *(values[point_of[line]] if line in point_of else "" for values in columns.values()),
-        ]
-        for line, cells in rows
-    )
+    added = dict(zip(lines, zip(*columns.values(), strict=True), strict=True))
+    blank = ("",) * len(columns)
+    body = ((*cells, *added.get(line, blank)) for line, cells in rows)
     return written(chain([header], body), "," if separator == " " else separator)
 
 
 def written(rows: Iterable[Sequence[object]], separator: str = ",") -> bytes:
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerows(map(_inert, row) for row in rows)
-    content = text.getvalue().encode(errors="surrogateescape")
+    # Looking at each cell takes far longer than writing it, and few blocks have any need of it.
+    between = re.escape(separator)
+    plain_number = rf"[0-9]+([.,][0-9]+)?([eE][-+]?[0-9]+)?[{between}\r]"
+    suspect = re.compile(rf'"|[{between}\n]\s*([=+@]|-(?!{plain_number}))')
+    rows, parts = iter(rows), []
+    while block := list(islice(rows, _BLOCK_ROWS)):
+        part = _as_csv(block, separator)
+        if suspect.search(f"\n{part}"):
+            part = _as_csv((map(_inert, row) for row in block), separator)
+        parts.append(part)
+    text = "".join(parts)
+    content = text.encode(errors="surrogateescape")
     # By that mark a spreadsheet knows UTF-8. Bytes that were not UTF-8 stay as they were.
-    marked = not content.isascii() and content == text.getvalue().encode(errors="replace")
+    marked = not content.isascii() and content == text.encode(errors="replace")
     return b"\xef\xbb\xbf" * marked + content
+
+
+def _as_csv(rows: Iterable[Iterable[object]], separator: str) -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue()
 
 
 def _inert(cell: object) -> object:
@@ -63,4 +75,4 @@ def _inert(cell: object) -> object:
         and not is_number(cell)
     ):
         return f"'{cell}"
-    return cell.item() if isinstance(cell, np.generic) else cell
+    return cell

@@ -28,17 +28,17 @@ class Dialect:
     numbers: tuple[int, ...] = ()
     """Where rows begin with text: the numbers' columns, which tell "#1 Main St" from a comment."""
 
-    def _is_comment(self, line: str) -> bool:
+    def _is_row(self, line: str) -> bool:
+        """Although it starts like a comment."""
         if not (self.numbers and re.match(r"#[^\s#]", line)):
-            return bool(COMMENT.match(line))
+            return False
         cells = replace(self, numbers=()).split(line[1:])
         given = [cells[i] for i in self.numbers if i < len(cells) and not is_missing(cells[i])]
-        is_row = len(cells) > self.numbers[-1] and given and all(map(is_number, given))
-        return not is_row and bool(COMMENT.match(line))
+        return len(cells) > self.numbers[-1] and bool(given) and all(map(is_number, given))
 
     def rows(self, lines: Iterable[str], first_line: int = 1, strict: bool = True) -> Iterator[Row]:
         """Split lines, passing over comments and empty rows."""
-        lines = ("" if self._is_comment(line) else line for line in lines)
+        lines = ("" if COMMENT.match(line) and not self._is_row(line) else line for line in lines)
         if self.separator == " ":
             lines = (line.replace("\t", " ").strip() for line in lines)
         reader = csv.reader(
