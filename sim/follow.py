@@ -1,12 +1,25 @@
 """What every cocotb bench of the bare core does: drive its inputs, and compare its outputs."""
 
+import json
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 from cocotb.triggers import Timer
 
 #: One clock: the values to drive, and those that must show just before its rising edge.
 Vector = tuple[Mapping[str, int], Mapping[str, int]]
+
+
+def request() -> Any:
+    return json.loads(Path("request.json").read_bytes())
+
+
+def conclude(checked: int, failure: str | None, reached: Mapping[str, int]) -> None:
+    """Leaves the fields of a `Verdict` in the working folder."""
+    verdict = {"cycles_checked": checked, "reached": reached, "failure": failure}
+    Path("verdict.json").write_text(json.dumps(verdict), encoding="utf-8")
+    assert not failure, failure
 
 
 async def follow(dut: Any, vectors: Iterable[Vector]) -> tuple[int, str | None]:

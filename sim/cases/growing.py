@@ -23,16 +23,17 @@ from neurogas.sim.trace import Trace
 class GrowingCases(Steps):
     def episodes(self) -> Trace:
         config = self.config
+        # A larger core takes too long to be cleared for each of many trials.
+        is_small = config.nodes <= WHOLE_READ_NODES
         if config.has_margin:
             yield from self._useless()
-            yield from self._barely_useful()
+            yield from self._barely_useful() if is_small else ()
         if config.has_simplices:
             yield from self._cells()
-            # A larger core takes too long to clear and to split so often.
-            yield from self._barely_longest() if 3 < config.nodes <= WHOLE_READ_NODES else ()
+            yield from self._barely_longest() if is_small and config.nodes > 3 else ()
         if config.real_time:
             yield from self._kept_and_stopped()
-            yield from self._near_the_target()
+            yield from self._near_the_target() if is_small else ()
 
     def _useless(self) -> Trace:
         """Node 1 of a chain has no utility. It goes, and takes node 0 with it."""

@@ -21,7 +21,8 @@ from neurogas.sim.trace import Trace
 class ScheduledCases(Steps):
     def episodes(self) -> Trace:
         config = self.config
-        yield from self._ramps_at_their_ends()
+        # A larger core takes too long to be cleared so often.
+        yield from self._ramps_at_their_ends() if config.nodes <= WHOLE_READ_NODES else ()
         yield from self._leaping_ramps()
         yield from self._falling_reach() if config.has_grid or config.has_ranks else ()
         yield from self._stretched() if config.adaptive else ()

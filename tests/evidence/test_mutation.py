@@ -35,7 +35,7 @@ def test_only_mutants_that_never_show_are_proved_harmless(tmp_path):
 
 def test_a_few_mutants_are_caught(neurogas, monkeypatch):
     monkeypatch.setattr(mutation, "CORES", {"lvq": mutation.CORES["lvq"]})
-    monkeypatch.setattr(mutation, "_PATTERNS", 100)
+    monkeypatch.setattr(mutation, "default_patterns", lambda config: 100)
     result = neurogas("mutate", "--mutants", 3, "--jobs", 1)
     assert result["caught"] == 3
     assert len({mutant["mutation"] for mutant in result["mutants"]}) == 3
@@ -45,5 +45,5 @@ def test_a_few_mutants_are_caught(neurogas, monkeypatch):
 def test_a_bench_that_checks_nothing_fails(neurogas, monkeypatch):
     real = mutation.vectors
     monkeypatch.setattr(mutation, "vectors", lambda *a: ((ins, {}) for ins, _ in real(*a)))
-    monkeypatch.setattr(mutation, "_PATTERNS", 100)
+    monkeypatch.setattr(mutation, "default_patterns", lambda config: 100)
     assert neurogas("mutate", "--mutants", 1, status=1)["mutants"][0]["fate"] == "survived"

@@ -140,6 +140,14 @@ def test_each_of_the_two_alone(feature):
     assert verify(Config(nodes=18, dimensions=1, **feature), patterns=500).failure is None
 
 
+@pytest.mark.parametrize("config", [NARROW, RELATIVES["lvq"][0]], ids=["gng", "lvq"])
+def test_rams_may_start_as_anything(config):
+    hidden = r"(synthesis translate_off\n  initial .*?[\w\] ]) = 0;( end)?\n"
+    source, count = re.subn(hidden, r"\1 = {$random, $random, $random};\2\n", verilog(config))
+    assert count > 3
+    assert verify(config, patterns=1, source=source).failure is None
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_a_seeded_spread_of_cores(seed):
     verdict = verify(any_core(seed), seed=seed, patterns=600)

@@ -1,5 +1,6 @@
-"""Prove that a mutant shows what the right core shows, on every clock and for every input.
+"""Prove that a mutant shows what the right core shows, on every clock.
 
+Both start with all bits 0 and a reset. Any input may follow that holds an access until its reply.
 Two whole cores side by side are too much for a model checker. So the mutant gets its own copy of
 just the flip-flops near its fault, and the claim is that no difference ever passes them.
 """

@@ -19,7 +19,7 @@ from neurogas.hdl.export import verilog
 from neurogas.sim import icarus
 from neurogas.sim.pins import vectors
 from neurogas.sim.scenario import Scenario
-from neurogas.sim.verify import Verdict, run_bench
+from neurogas.sim.verify import Verdict, default_patterns, run_bench
 from neurogas.tools import run_yosys
 
 _narrow = partial(
@@ -70,8 +70,6 @@ write_aiger -ascii -zinit -map map aag
 """
 _CLOCK = "-port C "
 _MUTANT_BITS = 16
-#: The length of the bench. A folded core gets less, since each of its patterns takes longer.
-_PATTERNS = 3000
 
 Fate = Literal["caught", "harmless", "survived"]
 
@@ -103,12 +101,14 @@ class Brood:
         self._design = icarus.compiled(source, "neurogas", folder, say)
 
         self._recording = folder / "vectors"
-        scenario = Scenario(config, 0, _PATTERNS // math.isqrt(config.fold))
+        # A folded core gets fewer patterns than from `verify`, since each takes longer.
+        scenario = Scenario(config, 0, default_patterns(config) // math.isqrt(config.fold))
         with self._recording.open("w", encoding="ascii") as file:
             file.writelines(f"{json.dumps(one)}\n" for one in vectors(config, scenario.clocks()))
 
     def verdict(self, number: int) -> Verdict:
-        request = {"mutant": number, "recording": str(self._recording)}
+        inputs = sorted(self._circuit.inputs.keys() - {"mutant", "clk"})
+        request = {"mutant": number, "inputs": inputs, "recording": str(self._recording)}
         return run_bench(self._design, "neurogas.evidence.mutant_bench", request)
 
     def is_harmless(self, number: int) -> bool:
