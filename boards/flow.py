@@ -6,16 +6,18 @@ import inspect
 import json
 import shutil
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from neurogas.boards import harness, tighten
+from neurogas.boards import harness
 from neurogas.boards.board import Board, Pin
 from neurogas.boards.constraints import constraints
 from neurogas.boards.families import Family
+from neurogas.boards.tighten import tighten
 from neurogas.errors import ToolError
 from neurogas.golden.config import Config
 from neurogas.golden.design import Design
@@ -102,21 +104,19 @@ def route(
     """With `pins` the design is for the board itself, and its `layout` is kept."""
     goal = ["--freq", str(board.family.goal_mhz), "--timing-allow-fail"]
     options = [*board.family.options, *goal, "--seed", str(seed)]
-    if tight:
-        only_place = [*options, "--no-route", "--write", _PLACED]
-        synthesised = _tightened(_nextpnr("placed", synthesised, board, pins, only_place))
-        options.append("--no-pack")
-    options += ["--sdf", _DELAYS, *([board.family.layout_option, _LAYOUT] if pins else [])]
-    return _nextpnr("routed", synthesised, board, pins, options)
-
-
-def _tightened(placed: Path) -> Path:
-    def build(folder: Path) -> None:
-        netlist = json.loads(_unzipped(placed, _PLACED))
-        tighten.tighten(*netlist["modules"].values())
-        (folder / NETLIST).write_text(json.dumps(netlist), encoding="ascii")
-
-    return _timed("tightened", [placed.name, inspect.getsource(tighten)], build, placed)
+    outputs = ["--sdf", _DELAYS, *([board.family.layout_option, _LAYOUT] if pins else [])]
+    if not tight:
+        return _nextpnr("routed", synthesised, board, pins, [*options, *outputs])
+    placed = _nextpnr(
+        "placed", synthesised, board, pins, [*options, "--no-route", "--write", _PLACED]
+    )
+    netlist = json.loads(_unzipped(placed, _PLACED))
+    tighten(*netlist["modules"].values())
+    with tempfile.TemporaryDirectory(prefix="neurogas-") as scratch:
+        Path(scratch, NETLIST).write_text(json.dumps(netlist), encoding="ascii")
+        del netlist
+        shutil.copy(placed / _SECONDS, scratch)
+        return _nextpnr("routed", Path(scratch), board, pins, [*options, "--no-pack", *outputs])
 
 
 def report(folder: Path) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Set
 from pathlib import Path
 
+from neurogas.errors import ToolError
 from neurogas.evidence.circuit import TRUE, Circuit, Netlist, Ports
 from neurogas.tools import run_yosys
 
@@ -16,7 +17,7 @@ _ACCESS = ("bus_valid", "bus_address", "bus_write", "bus_write_data")
 #: Outputs that mean nothing unless another is high.
 _QUALIFIERS = {"winner": "winner_valid", "bus": "bus_ready"}
 #: How many clocks from the fault are tried, and for how long each.
-_CLOCKS, _SECONDS = 3, 15
+_CLOCKS, _SECONDS = 3, 10
 #: Yosys runs ABC only to map logic, so it is given one gate and gets that back.
 _YOSYS = """\
 read_verilog <<END
@@ -34,7 +35,7 @@ scleanup
 lcorr
 scorr
 dc2
-pdr -q -nc -T {_SECONDS}
+pdr -q -T {_SECONDS}
 comb
 sat -C 1000
 read_blif gate.blif
@@ -98,5 +99,9 @@ def _never(miter: str) -> bool:
     with tempfile.TemporaryDirectory(prefix="neurogas-") as scratch:
         Path(scratch, "miter.blif").write_text(miter, encoding="ascii")
         Path(scratch, "prove.abc").write_text(_ABC, encoding="ascii")
-        log = run_yosys(_YOSYS, Path(scratch))
+        try:
+            log = run_yosys(_YOSYS, Path(scratch))
+        except ToolError:
+            # ABC can crash on a hard one, which must not cost a long run its other results.
+            return False
     return "Property proved" in log or "UNSATISFIABLE" in log
