@@ -43,7 +43,7 @@ _LARGE = {"ecp5-evn": ("som", "lvq", "gcs", "ng")}
 def samples(board: Board, seed: int, count: int) -> Iterator[Config]:
     """Cores of every kind that synthesise in under a minute."""
     rng = random.Random(seed)
-    for _ in range(count):
+    for index in range(count):
         nodes = rng.choice([4, 8, 12, 24, 40, 64, 100, 200, 300, 1000])
         dimensions = rng.choice([1, 2, 2, 3, 3, 4, 8])
         lanes = min(nodes, rng.choice([1, 2, 4, 8, 12, 24]), 32 // dimensions)
@@ -55,7 +55,9 @@ def samples(board: Board, seed: int, count: int) -> Iterator[Config]:
             input_bits=rng.choice([6, 8, 10, 10, 10, 12, 16]),
             neighbours=rng.choice([None, None, 8] if nodes <= 256 else [8, 16, 24]),
         )
-        yield rng.choice(list(forms(config, board)))
+        config = rng.choice(list(forms(config, board)))
+        # Small cores never use up a large part's multipliers, and would leave other squares free.
+        yield replace(config, multipliers=0) if index % 6 == 5 else config
 
 
 def relatives(board: Board, seed: int) -> Iterator[Config]:
