@@ -54,8 +54,6 @@ class Family:
     chooses_pins: bool = True
     #: The `fill` that chooses the lanes of a station with neighbour lists, whose crossbar is dense.
     lists_fill: float | None = None
-    #: The same for a core with a shifter for every rate in each lane.
-    shifters_fill: float | None = None
     #: The `ram_style` of a station's store.
     store_style: str = "block"
     bounds: tuple[Bound, ...] = ()
@@ -84,7 +82,6 @@ ECP5 = Family(
     },
     fill=0.88,
     lists_fill=0.58,
-    shifters_fill=0.69,
     ram_bits=16384,
     ram_widths=(1, 2, 4, 9, 18, 36),
     has_lut_ram=True,

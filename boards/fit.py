@@ -30,15 +30,11 @@ def fit_design(design: Design, board: Board) -> Design:
     The core gets what the sampler and the start-up ROM leave.
     """
     extra = estimate_wrapper(design, board.family)
+    room = {name: max(1, count - extra.get(name, 0)) for name, count in usable(board).items()}
     estimator = estimate_frozen if design.frozen else estimate
     cure = ", or any --sampler" if any(extra.values()) else ""
-
-    def within(fill: float | None) -> Config:
-        room = {name: max(1, n - extra.get(name, 0)) for name, n in usable(board, fill).items()}
-        return _fastest(design.config, board, room, lambda f: estimator(f, board.family), cure)
-
-    dense = None if design.frozen else _dense_fill(design.config, board)
-    return replace(design, config=_routable(design.config, within, dense))
+    config = _fastest(design.config, board, room, lambda form: estimator(form, board.family), cure)
+    return replace(design, config=config)
 
 
 def fit_station(config: Config, board: Board, samples: int | None = None) -> Station:
@@ -49,24 +45,13 @@ def fit_station(config: Config, board: Board, samples: int | None = None) -> Sta
     def needs(form: Config) -> dict[str, int]:
         return estimate_station(replace(station, config=form), board.family)
 
-    def within(fill: float | None) -> Config:
-        return _fastest(config, board, usable(board, fill), needs, ", or --samples")
+    def within(fill: float | None) -> Station:
+        room = usable(board, fill)
+        return replace(station, config=_fastest(config, board, room, needs, ", or --samples"))
 
-    dense = _dense_fill(config, board) if config.has_table else board.family.lists_fill
-    return replace(station, config=_routable(config, within, dense))
-
-
-def _dense_fill(config: Config, board: Board) -> float | None:
-    return None if config.grows or config.has_one_mover else board.family.shifters_fill
-
-
-def _routable(
-    config: Config, within: Callable[[float | None], Config], dense: float | None
-) -> Config:
-    """Dense logic fits long before it routes. So it gets less room, if the lanes are not stated."""
-    if dense and not config.lanes:
+    if not config.has_table and not config.lanes:
         with suppress(InputError):
-            return within(dense)
+            return within(board.family.lists_fill)
     return within(None)
 
 

@@ -50,9 +50,3 @@ def test_squares_in_logic_are_not_free_on_a_part_with_many_multipliers():
     board, config = BOARDS["ecp5-evn"], Config(nodes=8, dimensions=3, multipliers=0)
     used = flow.synthesised_resources(config, board)
     assert estimate(config, board.family) == pytest.approx(used, rel=0.15)
-
-
-def test_shifters_in_every_lane_get_only_the_room_in_which_they_route():
-    board, large = BOARDS["ecp5-evn"], replace(PRESETS["cloud"], algorithm="som")
-    assert fit(large, board).built_lanes == 64
-    assert fit(replace(large, lanes=86), board).soft_squares == "table"
