@@ -7,8 +7,10 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
+from importlib.metadata import version
 from pathlib import Path
 
+from filelock import FileLock
 from platformdirs import user_cache_path
 
 from neurogas.errors import ToolError
@@ -66,7 +68,21 @@ def run_tool(
 def run_yowasp(name: str, module: str, entry: str, arguments: Sequence[str], folder: Path) -> str:
     """Run a YoWASP tool of this Python. It sees `folder`, so give it relative paths."""
     program = f"import sys, {module}; sys.exit({module}.{entry}(sys.argv[1:]))"
-    return run_tool(name, [sys.executable, "-c", program, *arguments], folder)
+    command = [sys.executable, "-c", program]
+    _compile_alone(command, f"{entry}-{version(module)}-{version('wasmtime')}")
+    return run_tool(name, [*command, *arguments], folder)
+
+
+def _compile_alone(command: Sequence[str], tool: str) -> None:
+    """YoWASP compiles a tool on first use. Two that do so at once overwrite each other's code."""
+    cache = os.environ.get("YOWASP_CACHE_DIR") or user_cache_path("YoWASP", appauthor=False)
+    compiled = Path(cache, f"{tool}.compiled")
+    if compiled.exists():
+        return
+    with FileLock(Path(cache, f"{tool}.lock")):
+        started = subprocess.run([*command, "--help"], input=b"", capture_output=True)
+        if started.returncode == 0:
+            compiled.touch()
 
 
 def run_yosys(script: str, folder: Path) -> str:
