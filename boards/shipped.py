@@ -8,7 +8,7 @@ from typing import Any
 from neurogas.boards import build, timing
 from neurogas.boards.catalogue import BOARDS
 from neurogas.boards.fit import fit, fit_station
-from neurogas.golden import PRESETS
+from neurogas.golden import PRESETS, Config
 from neurogas.golden.config import OWNERS
 from neurogas.golden.design import Design
 
@@ -16,14 +16,20 @@ REPORTS = Path(__file__).with_name("reports")
 _FEATURES = ("algorithm", "real_time", *OWNERS)
 
 
+def config_of(report: dict[str, Any]) -> Config:
+    """A preset is taken as it is today, so that a change to it makes its reports stale."""
+    if report["preset"] is None:
+        return Config(**report["config"])
+    features = {name: report[name] for name in _FEATURES if name in report}
+    return replace(PRESETS[report["preset"]], **features)
+
+
 def stale_reports(folder: Path = REPORTS) -> dict[str, bool]:
     """For each report of `timing` or `build`, whether its Verilog has changed since."""
     stale = {}
     for path in sorted(folder.rglob("*.json")):
         report = json.loads(path.read_bytes())
-        config, board = PRESETS[report["preset"]], BOARDS[report["board"]]
-        features = {name: report[name] for name in _FEATURES if name in report}
-        config = replace(config, **features)
+        config, board = config_of(report), BOARDS[report["board"]]
         if "samples" in report:
             hashes = build.hashes(fit_station(config, board), board)
         else:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -87,6 +87,7 @@ def rates(
             for name, clocks in worst_cases(config).items()
         },
         "fifo_depths": fifo_depths(config, settings, mhz, sensor_mhz),
+        "config": asdict(config),
     }
 
 

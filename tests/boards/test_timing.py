@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,8 +8,8 @@ from neurogas.boards.catalogue import BOARDS
 from neurogas.boards.cycles import cycles_per_pattern, worst_case_cycles
 from neurogas.boards.estimate import estimate
 from neurogas.boards.fit import fit, fit_station
-from neurogas.boards.shipped import REPORTS, stale_reports
-from neurogas.golden import PRESETS, Config, Settings
+from neurogas.boards.shipped import REPORTS, config_of, stale_reports
+from neurogas.golden import Config, Settings
 from neurogas.golden.device import perform, write_settings
 from neurogas.golden.model import Model
 from neurogas.golden.pipeline import Pipeline
@@ -28,15 +27,14 @@ def test_a_small_core_is_routed_and_reported(neurogas, tmp_path, board):
     assert report["patterns_per_s"] == pytest.approx(rate, rel=1e-4)
     assert report["resources"]["multipliers"] == 2
     assert report["rtl_sha256"] == neurogas("generate", *SMALL, "--board", board)["rtl_sha256"]
+    assert stale_reports(tmp_path) == {f"custom-{board}.json": False}
 
 
 @pytest.mark.parametrize("path", sorted(REPORTS.glob("*.json")), ids=lambda path: path.stem)
 def test_the_estimate_and_the_fit_agree_with_the_reports(path):
     report = json.loads(path.read_bytes())
     board = BOARDS[report["board"]]
-    config = fit(
-        replace(PRESETS[report["preset"]], algorithm=report.get("algorithm", "gng")), board
-    )
+    config = fit(config_of(report), board)
     assert config.built_lanes == report["lanes"]
     assert estimate(config, board.family) == pytest.approx(report["resources"], rel=0.15)
 
