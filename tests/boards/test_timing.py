@@ -20,14 +20,14 @@ SMALL = ("--nodes", 4, "--dimensions", 1, "--input-bits", 6, "--lanes", 2)
 
 @pytest.mark.parametrize("board", ["ecp5-evn", "icebreaker"])
 def test_a_small_core_is_routed_and_reported(neurogas, tmp_path, board):
-    report = neurogas("timing", *SMALL, "--board", board, "--out", ".")
-    assert json.loads((tmp_path / f"custom-{board}.json").read_bytes()) == report
+    report = neurogas("timing", *SMALL, "--board", board, "--out", "reports")
+    assert json.loads((tmp_path / f"reports/custom-{board}.json").read_bytes()) == report
     assert 10 < report["fmax_mhz"] <= report["nextpnr_fmax_mhz"] < 400
     rate = report["fmax_mhz"] * 1e6 / report["cycles_per_pattern"]
     assert report["patterns_per_s"] == pytest.approx(rate, rel=1e-4)
     assert report["resources"]["multipliers"] == 2
     assert report["rtl_sha256"] == neurogas("generate", *SMALL, "--board", board)["rtl_sha256"]
-    assert stale_reports(tmp_path) == {f"custom-{board}.json": False}
+    assert stale_reports(tmp_path / "reports") == {f"custom-{board}.json": False}
 
 
 @pytest.mark.parametrize("path", sorted(REPORTS.glob("*.json")), ids=lambda path: path.stem)
