@@ -1,5 +1,7 @@
 """`mutate`, and the proof that a mutant is harmless."""
 
+import re
+
 import pytest
 
 from neurogas.evidence import mutation
@@ -39,6 +41,19 @@ def test_a_few_mutants_are_caught(neurogas, monkeypatch):
     result = neurogas("mutate", "--mutants", 3, "--jobs", 1)
     assert result["caught"] == 3
     assert len({mutant["mutation"] for mutant in result["mutants"]}) == 3
+
+
+def test_mutated_flip_flops_keep_their_start_values(tmp_path, monkeypatch):
+    source = """\
+module neurogas(input clk, input [3:0] d, output reg [3:0] q = 4'b0111);
+  always @(posedge clk) q <= d;
+endmodule
+"""
+    monkeypatch.setattr(mutation, "verilog", lambda config: source)
+    monkeypatch.setattr(mutation, "vectors", lambda config, clocks: [])
+    mutation.Brood(mutation.CORES["lvq"], 24, 0, tmp_path, print)
+    written = (tmp_path / "mutants.v").read_text()
+    assert sorted(re.findall(r"reg \S+ +(?:= 1'h(\d))?;", written)) == ["0", "1", "1", "1"]
 
 
 @pytest.mark.slow

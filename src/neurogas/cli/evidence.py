@@ -183,7 +183,7 @@ def mutate(
 ) -> None:
     """Break the hardware one gate at a time, and count the faults that verify's bench catches.
 
-    It fails below 95 %, and takes about half an hour on one CPU.
+    It fails below 95 %, and takes half an hour or more on one CPU.
     """
     require("--mutants", mutants, 1, _MAX_MUTANTS)
     require("the seed", seed, 0, 2**30)
@@ -202,6 +202,7 @@ def mutate(
                 found.append({"core": name, **mutant._asdict()})
                 fates[mutant.fate] += 1
                 done(sum(fates.values()))
+        say(f"{fates['caught']} of {count} were caught")
         rows.append({"core": name, **fates})
     survivors = [mutant for mutant in found if mutant["fate"] != "caught"]
     caught = mutants - len(survivors)

@@ -55,6 +55,7 @@ abc
 opt -full -purge
 setundef -zero -init -params
 write_rtlil right.il
+write_json right.json
 mutate -list {count} -seed {seed} -o mutations.ys t:$_*
 """
 _TO_VERILOG = "splitnets\nwrite_verilog -noattr mutants.v"
@@ -95,6 +96,7 @@ class Brood:
         # A gate in a clock's way would race with the data, and so be caught even when it is off.
         self._mutations = [line for line in listed if _CLOCK not in line][:count]
         script = [f"{m} -ctrl mutant {_MUTANT_BITS} {n}" for n, m in enumerate(self._mutations, 1)]
+        script += _start_values(self._mutations, folder / "right.json")
         run_yosys("\n".join(["read_rtlil right.il", *script, _TO_VERILOG, TO_AIGER]), folder)
         self._circuit = Netlist(*((folder / name).read_text("ascii") for name in ("aag", "map")))
         source = (folder / "mutants.v").read_text(encoding="ascii")
@@ -124,6 +126,20 @@ class Brood:
         return Mutant(
             re.sub(r" -(wire|src) .*", "", mutation), signal, fate, verdict.cycles_checked
         )
+
+
+def _start_values(mutations: list[str], netlist: Path) -> Iterator[str]:
+    """`mutate` gives a flip-flop's output a new wire, and leaves its start value on the old one."""
+    module = json.loads(netlist.read_bytes())["modules"]["neurogas"]
+    values = {
+        bit: value
+        for net in module["netnames"].values()
+        for bit, value in zip(net["bits"], net["attributes"].get("init", "")[::-1], strict=False)
+        if value != "x"
+    }
+    for cell in re.findall(r"-cell (\S+) -port Q ", "\n".join(mutations)):
+        [bit] = module["cells"][cell]["connections"]["Q"]
+        yield f"setattr -set init 1'b{values[bit]} c:{cell} %co1:+[Q] w:* %i"
 
 
 def mutants(
