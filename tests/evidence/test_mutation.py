@@ -38,7 +38,7 @@ def test_only_mutants_that_never_show_are_proved_harmless(tmp_path):
 def test_a_few_mutants_are_caught(neurogas, monkeypatch):
     monkeypatch.setattr(mutation, "CORES", {"lvq": mutation.CORES["lvq"]})
     monkeypatch.setattr(mutation, "default_patterns", lambda config: 100)
-    result = neurogas("mutate", "--mutants", 3, "--seed", 3, "--jobs", 1)
+    result = neurogas("mutate", "--mutants", 3, "--jobs", 1)
     assert result["caught"] == 3
     assert len({mutant["mutation"] for mutant in result["mutants"]}) == 3
 

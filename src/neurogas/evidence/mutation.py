@@ -55,8 +55,8 @@ abc
 opt -full -purge
 setundef -zero -init -params
 write_rtlil right.il
-write_json right.json
 mutate -list {count} -seed {seed} -o mutations.ys t:$_*
+write_json right.json
 """
 _TO_VERILOG = "splitnets\nwrite_verilog -noattr mutants.v"
 TO_AIGER = """\
