@@ -32,9 +32,12 @@ def loader(tmp_path, monkeypatch):
     return tmp_path / "loaded"
 
 
-def test_the_smallest_preset_builds(neurogas):
-    built = neurogas("build", "--board", "tang-nano-9k")
-    assert built["preset"] == "tiny" and built["clock_mhz"] <= MARGIN * built["fmax_mhz"]
+@pytest.mark.parametrize(
+    ("options", "preset"), [(SMALL, None), pytest.param((), "tiny", marks=pytest.mark.slow)]
+)
+def test_a_gowin_bitstream_is_built(neurogas, options, preset):
+    built = neurogas("build", "--board", "tang-nano-9k", *options)
+    assert built["preset"] == preset and built["clock_mhz"] <= MARGIN * built["fmax_mhz"]
     assert "1010010111000011" in Path(built["bitstream"]).read_text()[:2000]
 
 

@@ -9,6 +9,7 @@ import threading
 import time
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -53,7 +54,9 @@ def same_as_model(neurogas, tmp_path):
 def test_the_commands_give_the_models_net_on_a_noisy_line(same_as_model):
     command = [sys.executable, "-c", "from neurogas.cli import main; raise SystemExit(main())"]
     command += ["emulate", "--board", "icebreaker"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as emulator:
+    # A shell's background job inherits an ignored SIGINT.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, preexec_fn=heed) as emulator:
         try:
             path, noise = emulator.stdout.readline().strip(), Noise(1000)
             options = ("--preset", "tiny", "--board", "icebreaker", "--patterns", 30_000)
