@@ -74,6 +74,8 @@ def simulate(design: Compiled, bench: str, folder: Path) -> str:
     environment = {k: v for k, v in os.environ.items() if not k.startswith("COCOTB_")} | {
         "COCOTB_TEST_MODULES": bench,
         "COCOTB_TOPLEVEL": top,
+        # Otherwise pytest parses every module that is imported, NumPy and Numba too.
+        "COCOTB_REWRITE_ASSERTION_FILES": "",
         "GPI_USERS": f"{libpython};{config.pygpi_entry_point()}",
         "PYGPI_PYTHON_BIN": sys.executable,
         "PYTHONPATH": os.pathsep.join(sys.path),
