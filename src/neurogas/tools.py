@@ -77,9 +77,11 @@ def _compile_alone(command: Sequence[str], tool: str) -> None:
     """YoWASP compiles a tool on first use. Two that do so at once overwrite each other's code."""
     cache = os.environ.get("YOWASP_CACHE_DIR") or user_cache_path("YoWASP", appauthor=False)
     compiled = Path(cache, f"{tool}.compiled")
-    if compiled.exists():
+    if compiled.exists():  # Without the lock, since a filled cache may be read-only.
         return
     with FileLock(Path(cache, f"{tool}.lock")):
+        if compiled.exists():
+            return
         started = subprocess.run([*command, "--help"], input=b"", capture_output=True)
         if started.returncode == 0:
             compiled.touch()
