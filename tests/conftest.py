@@ -60,7 +60,8 @@ def tools(tmp_path_factory):
         result = subprocess.run(
             command,
             shell=True,
-            env=os.environ | {"PATH": path},
+            # The benches are short, so optimising Verilator's C++ would only cost time.
+            env=os.environ | {"PATH": path, "MAKEFLAGS": "OPT_FAST=-O0 OPT_GLOBAL=-O0"},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,

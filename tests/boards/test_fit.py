@@ -9,15 +9,20 @@ from neurogas.boards.fit import fit, forms
 from neurogas.errors import InputError
 from neurogas.golden import PRESETS, Config
 
+TABLE = Config(nodes=21, dimensions=3, lanes=3)
+LISTS = Config(nodes=400, input_bits=9, lanes=5, neighbours=10)
 
-@pytest.mark.parametrize("name", ["ecp5-evn", "icebreaker", "tang-nano-9k"])
+
 @pytest.mark.parametrize(
-    "config",
+    ("name", "config"),
     [
-        Config(nodes=21, dimensions=3, lanes=3),
-        Config(nodes=400, input_bits=9, lanes=5, neighbours=10),
+        ("ecp5-evn", TABLE),
+        ("icebreaker", LISTS),
+        ("tang-nano-9k", TABLE),
+        pytest.param("ecp5-evn", LISTS, marks=pytest.mark.slow),
+        pytest.param("icebreaker", TABLE, marks=pytest.mark.slow),
+        pytest.param("tang-nano-9k", LISTS, marks=pytest.mark.slow),
     ],
-    ids=["table", "lists"],
 )
 def test_the_estimate_holds_for_cores_that_it_was_not_fitted_to(name, config):
     board = BOARDS[name]
@@ -46,6 +51,7 @@ def test_a_core_that_cannot_fit_names_what_is_short(config, short):
         fit(config, BOARDS["icebreaker"])
 
 
+@pytest.mark.slow
 def test_squares_in_logic_are_not_free_on_a_part_with_many_multipliers():
     board, config = BOARDS["ecp5-evn"], Config(nodes=8, dimensions=3, multipliers=0)
     used = flow.synthesised_resources(config, board)
