@@ -26,7 +26,7 @@ class _Controls(NamedTuple):
     of_slice: tuple[object, ...]
 
     @classmethod
-    def of(cls, cell: Cell) -> "_Controls":
+    def of(cls, cell: Cell) -> _Controls:
         def values(*names: str) -> tuple[object, ...]:
             return tuple(
                 cell["parameters"].get(n) or cell["connections"].get(n) or None for n in names

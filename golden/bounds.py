@@ -27,7 +27,7 @@ class Bounds:
     batch: int = 1
 
     @classmethod
-    def of(cls, config: Config) -> "Bounds":
+    def of(cls, config: Config) -> Bounds:
         """For any lag."""
         return cls(config, config.max_lag)
 

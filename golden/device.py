@@ -7,7 +7,7 @@ bench run the same code. They yield many at a time, because each wait for a seri
 from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from itertools import chain
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,13 +30,12 @@ from neurogas.golden.registers import (
 )
 from neurogas.golden.settings import Settings
 
-T = TypeVar("T")
 #: A register, and the value to write or `None` to read.
 Access = tuple[str, int | None]
 #: Accesses that belong together. If one of them reads, they may all be repeated without harm.
 Turn = Sequence[Access]
 #: Yields turns, and is sent for each the words that its reads gave.
-Procedure = Generator[Sequence[Turn], list[list[int]], T]
+type Procedure[T] = Generator[Sequence[Turn], list[list[int]], T]
 
 #: Hears how many patterns are done.
 Progress = Callable[[int], None]
@@ -126,7 +125,7 @@ def check_patterns(config: Config, patterns: NDArray[np.integer]) -> None:
             raise InputError(f"{name} must be whole numbers of {bits} bits")
 
 
-def perform(device: Device, procedure: Procedure[T]) -> T:
+def perform[T](device: Device, procedure: Procedure[T]) -> T:
     try:
         turns = next(procedure)
         while True:
@@ -135,7 +134,7 @@ def perform(device: Device, procedure: Procedure[T]) -> T:
         return finished.value
 
 
-def singly(procedure: Procedure[T]) -> Generator[Access, int, T]:
+def singly[T](procedure: Procedure[T]) -> Generator[Access, int, T]:
     """The same, one access at a time. It is sent what each read."""
     try:
         turns = next(procedure)

@@ -88,7 +88,7 @@ class Course:
                     raise InputError(f"the {name} must be from {low:g} to {high:g}, not {value:g}")
 
     @classmethod
-    def usual(cls, config: Config, patterns: int = DEFAULT_SCHEDULE) -> "Course":
+    def usual(cls, config: Config, patterns: int = DEFAULT_SCHEDULE) -> Course:
         if config.has_ranks:
             ages = min(20, config.max_age), min(200, config.max_age)
             return cls(patterns, (0.5, 0.005), ranks=(10, 0.01), age=ages)
@@ -101,7 +101,7 @@ class Course:
         return cls(patterns, (1 / 32, 1 / 1024) if config.has_labels else (0.5, 0.005))
 
     @classmethod
-    def of(cls, config: Config, settings: Mapping[str, int]) -> "Course":
+    def of(cls, config: Config, settings: Mapping[str, int]) -> Course:
         """The reverse of `settings`, to three digits and within the `LIMITS`."""
 
         def span(ramp: str, part: str, power: float, offset: int = 0) -> Span:

@@ -66,12 +66,12 @@ class Settings:
     def values(self) -> dict[str, int]:
         return {name: value for name, value in vars(self).items() if value is not None}
 
-    def changed(self, **changes: int | None) -> "Settings":
+    def changed(self, **changes: int | None) -> Settings:
         """With those of `changes` that its algorithm has."""
         return Settings(**{name: changes.get(name, value) for name, value in self.values.items()})  # type: ignore[arg-type]
 
     @classmethod
-    def of(cls, config: Config, **changes: Any) -> "Settings":
+    def of(cls, config: Config, **changes: Any) -> Settings:
         """The settings after reset, with `changes`: the reference run's, or the nearest to them
         that this core can hold."""
 

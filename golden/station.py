@@ -87,7 +87,7 @@ class Station:
         return [VERSION, *sizes, *rates, *fields, kind, options]
 
     @classmethod
-    def identified(cls, identity: Sequence[int]) -> "Station":
+    def identified(cls, identity: Sequence[int]) -> Station:
         """The station that reported `identity`, but for what its squares and store are made of."""
         version, lanes, neighbours, sample_bits, high, low, *fields, kind, options = identity
         if version != VERSION or kind // 2 >= len(ALGORITHMS):

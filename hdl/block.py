@@ -58,7 +58,7 @@ class Block:
         self.pipeline = Pipeline(config)
         self.slots = slots
 
-    def child(self, name: str) -> "Block":
+    def child(self, name: str) -> Block:
         block = Block(self.config, self.slots)
         self.m.submodules[name] = block.m
         return block

@@ -1,9 +1,6 @@
 """The failures that users are told about in one line, with no traceback."""
 
 from collections.abc import Mapping
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
 class InputError(ValueError):
@@ -22,7 +19,7 @@ class EmptyInput(InputError):
     """An input that is well formed, but has nothing to learn from."""
 
 
-def named(kind: str, name: str, choices: Mapping[str, T]) -> T:
+def named[T](kind: str, name: str, choices: Mapping[str, T]) -> T:
     if name not in choices:
         raise InputError(f"there is no {kind} {name!r}; choose from {', '.join(choices)}")
     return choices[name]

@@ -1,3 +1,4 @@
+import inspect
 import json
 import pickle
 from pathlib import Path
@@ -194,3 +195,10 @@ def test_changed_parameters_and_refusals_are_named_as_parameters():
         small("gng").fit(X).set_params(winner_rate=0.5).partial_fit(X)
     with pytest.raises(ValueError, match="outside bounds"):
         small("gng", bounds=(0, 0.5)).fit(X)
+
+
+@each
+def test_every_method_can_be_inspected(name):
+    methods = dict(inspect.getmembers(KINDS[name](), inspect.ismethod))
+    signatures = {key: inspect.signature(method) for key, method in methods.items()}
+    assert list(signatures["plot"].parameters) == ["X"]

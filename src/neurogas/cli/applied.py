@@ -44,7 +44,7 @@ class Job:
         self._notes: list[str] = []
 
     @cached_property
-    def _learner(self) -> "Learner":
+    def _learner(self) -> Learner:
         from neurogas.host.learner import Learner
 
         return Learner(self.engine, self.port, self.note, progress)
@@ -55,7 +55,7 @@ class Job:
                 self._notes.append(note)
                 say(note)
 
-    def read(self, source: str | Path, **reading: Any) -> "Dataset":
+    def read(self, source: str | Path, **reading: Any) -> Dataset:
         import numpy as np
 
         from neurogas import readers
@@ -80,8 +80,8 @@ class Job:
         check_writable(self.out, [*names, "net.json"], [path for path in inputs if path.exists()])
 
     def learn(
-        self, data: "Dataset", config: Config, patterns: int, scale: bool = False, **others: Any
-    ) -> "Net":
+        self, data: Dataset, config: Config, patterns: int, scale: bool = False, **others: Any
+    ) -> Net:
         """`patterns` is the default. `others` are fields of a `Request`."""
         from neurogas.host.controls import Controls
         from neurogas.host.prepare import Request
@@ -103,7 +103,7 @@ class Job:
 
     def finish(
         self,
-        net: "Net",
+        net: Net,
         fields: Mapping[str, Any],
         lines: Sequence[str],
         contents: Mapping[str, bytes],

@@ -63,8 +63,8 @@ def build(
 
 
 def _bitstream(
-    station: "Station",
-    board: "Board",
+    station: Station,
+    board: Board,
     fields: dict[str, Any],
     stem: Path,
     mhz: float | None,
@@ -101,7 +101,7 @@ def _bitstream(
 
 
 def _project(
-    station: "Station", board: "Board", fields: dict[str, Any], folder: Path, mhz: float | None
+    station: Station, board: Board, fields: dict[str, Any], folder: Path, mhz: float | None
 ) -> Result:
     from neurogas.boards import vivado
     from neurogas.boards.build import tuning
@@ -119,7 +119,7 @@ def _project(
     ]
 
 
-def _relinked(board: "Board", text: str) -> "Board":
+def _relinked(board: Board, text: str) -> Board:
     from neurogas.boards.board import Serial
 
     link = Serial(*values.link_pins(text))

@@ -40,7 +40,7 @@ class Clock(NamedTuple):
     def __str__(self) -> str:
         return f"{float(self.mhz):g} MHz, from {self.source}"
 
-    def with_core(self, config: Config, preset: str | None) -> tuple[Config, "Clock"]:
+    def with_core(self, config: Config, preset: str | None) -> tuple[Config, Clock]:
         """A report's clock goes with its lanes, unless others were chosen. For a core that is not
         the report's, the source says so."""
         if self.lanes is None:

@@ -40,7 +40,7 @@ class CoreOptions:
         chosen = [name for name in names if getattr(self, name) is not None]
         return [f"--{name.replace('_', '-')}" for name in chosen + ["adaptive"] * self.adaptive]
 
-    def dimensions_of(self, data: "Dataset") -> int:
+    def dimensions_of(self, data: Dataset) -> int:
         if self.dimensions not in (None, found := data.points.shape[1]):
             raise InputError(
                 f"{data.name} has {counted(found, 'dimension')}, not {self.dimensions}"
@@ -96,7 +96,7 @@ def fitted(config: Config, board: str | None) -> Config:
     return fitted_design(Design(config), board).config
 
 
-def fitted_design(design: "Design", board: str | None) -> "Design":
+def fitted_design(design: Design, board: str | None) -> Design:
     if board is None:
         return design
     from neurogas.boards.fit import fit_design
@@ -104,15 +104,15 @@ def fitted_design(design: "Design", board: str | None) -> "Design":
     return fit_design(design, board_named(board))
 
 
-def board_named(name: str) -> "Board":
+def board_named(name: str) -> Board:
     from neurogas.boards import catalogue
 
     return catalogue.board_named(name)
 
 
 def station(
-    config: Config, preset: str | None, board: "Board", samples: int | None
-) -> tuple["Station", str | None]:
+    config: Config, preset: str | None, board: Board, samples: int | None
+) -> tuple[Station, str | None]:
     """`config` as it stands alone on `board`, and its preset if it is one.
 
     Where nothing was chosen and the default does not fit, that is the smallest preset.

@@ -163,7 +163,7 @@ def _check_varied(vectors: Any, source: Path) -> None:
         raise InputError(f"{source}: it is all one colour, or one block")
 
 
-def _sample(vectors: Any, source: Path) -> "Dataset":
+def _sample(vectors: Any, source: Path) -> Dataset:
     from neurogas.golden.sampler import subset
     from neurogas.readers import Dataset
 

@@ -150,7 +150,7 @@ class Start:
 
     def request(
         self, config: Config, rules: Rules, patterns: int, notes: list[str], **others: Any
-    ) -> "Request":
+    ) -> Request:
         check_owners(config, place=self.place or None, pin=self.pin or None)
         settings, course = rules.of(config, notes)
         bounds = None if self.bounds is None else values.bounds(self.bounds)
@@ -175,7 +175,7 @@ class Start:
         )
 
 
-def attached_board(context: Context, engine: Engine, port: str | None) -> "BoardDevice | None":
+def attached_board(context: Context, engine: Engine, port: str | None) -> BoardDevice | None:
     """It is let go when the command ends."""
     engine.check_port(port)
     return None if port is None else context.with_resource(closing(connect(port)))

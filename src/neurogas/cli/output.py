@@ -39,7 +39,8 @@ def table(rows: Iterable[Mapping[str, Any]]) -> list[str]:
     cells = [[key.replace("_", " ") for key in row] for row in rows[:1]]
     cells += [[shown(value) for value in row.values()] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return ["  ".join(map(str.ljust, line, widths)).rstrip() for line in cells] + [""] * bool(rows)
+    lines = ["  ".join(map(str.ljust, line, widths, strict=True)).rstrip() for line in cells]
+    return lines + [""] * bool(rows)
 
 
 def counted(count: int, noun: str) -> str:

@@ -77,7 +77,7 @@ def check_policy(policy: Policy | None, insert_every: int | None) -> None:
         raise InputError(f"{policy} chooses λ itself; drop --insert-every or choose a --variation")
 
 
-def described(plan: "Plan") -> dict[str, Any]:
+def described(plan: Plan) -> dict[str, Any]:
     limits = plan.limits
     return {
         "variation": plan.policy,

@@ -204,7 +204,7 @@ def run(
 
 
 def _base(
-    core: cores.CoreOptions, saved: "Net | None", built: Config | None, notes: list[str]
+    core: cores.CoreOptions, saved: Net | None, built: Config | None, notes: list[str]
 ) -> Config | None:
     """What the options override, if not their preset."""
     from neurogas.host import matching
@@ -229,7 +229,7 @@ def _base(
     return None
 
 
-def _with_stops(limits: Limits, net: "Net", until_full: bool, mse: float | None) -> Limits:
+def _with_stops(limits: Limits, net: Net, until_full: bool, mse: float | None) -> Limits:
     target = 0
     if mse is not None:
         if net.scale.factors:

@@ -112,7 +112,7 @@ def classify(
     )
     trained = layer is Layer.DELTA or algorithm is Classifier.SOM
 
-    def train(rows: "Dataset") -> app.Classifier:
+    def train(rows: Dataset) -> app.Classifier:
         return app.with_layer(job.learn(rows, config, patterns, scale), rows, trained)
 
     held_out, classifier = app.cross_validated(data, train, folds, job.seed or 0), train(data)
@@ -144,7 +144,7 @@ def classify(
     job.finish(classifier.net, fields, [line], contents)
 
 
-def _new_rows(job: Job, path: Path, source: Path, data: "Dataset", label: str) -> "Dataset":
+def _new_rows(job: Job, path: Path, source: Path, data: Dataset, label: str) -> Dataset:
     """Columns go by their names, where both tables have any. Otherwise they are in the source's
     order: all of its columns, all but the label, or only those that were learnt."""
     from neurogas.readers import columns, loader, table

@@ -143,7 +143,7 @@ def track(
     report(fields, lines, as_json)
 
 
-def _row(step: "Tracked", file: str | None) -> dict[str, Any]:
+def _row(step: Tracked, file: str | None) -> dict[str, Any]:
     from neurogas.host import results
 
     net, data = step.net, step.data

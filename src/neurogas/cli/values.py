@@ -59,7 +59,7 @@ def _fraction(text: str) -> float:
     numerator, slash, denominator = text.partition("/")
     try:
         return float(numerator) / float(denominator if slash else 1)
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         return math.nan
 
 

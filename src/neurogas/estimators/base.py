@@ -1,5 +1,8 @@
 """What all estimators share. Each only says how its parameters make a core and its settings."""
 
+# Without it, `inspect.signature` fails on a type that is imported only for checking.
+from __future__ import annotations
+
 import re
 import warnings
 from collections.abc import Iterator, Mapping
@@ -273,7 +276,7 @@ class NetEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
         estimator._take(net)
         return estimator
 
-    def to_networkx(self) -> "Graph":
+    def to_networkx(self) -> Graph:
         """Nodes have their `pos`, and any `label`; edges have their length as `weight`."""
         import networkx
 
@@ -287,7 +290,7 @@ class NetEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
         graph.add_weighted_edges_from(zip(*net.edges.T.tolist(), lengths.tolist(), strict=True))
         return graph
 
-    def plot(self, X: ArrayLike | None = None) -> "Figure":
+    def plot(self, X: ArrayLike | None = None) -> Figure:
         """The net, over `X` if that is given."""
         from matplotlib import pyplot
 

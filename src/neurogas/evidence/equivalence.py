@@ -76,7 +76,7 @@ def _miter(netlist: Netlist, mutant: int, near: Set[int]) -> tuple[str, set[int]
     faults = [circuit.differ(right_next[far], wrong_next[far]) for far in sorted(reached)]
     for port in right:
         qualifier = _QUALIFIERS.get(port.split("_")[0], port)
-        differs = circuit.any(map(circuit.differ, right[port], wrong[port]))
+        differs = circuit.any(map(circuit.differ, right[port], wrong[port], strict=True))
         faults.append(circuit.both(differs, TRUE if qualifier == port else right[qualifier][0]))
     return circuit.as_blif(circuit.any(faults)), reached
 

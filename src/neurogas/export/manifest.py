@@ -32,7 +32,7 @@ def _listed(path: Path) -> dict[str, str]:
         return {}
     try:
         fields = json.loads(_plain_file(path))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         fields = None
     match fields:
         case {"generator": generator, "sha256": dict(hashes)} if generator == _GENERATOR:

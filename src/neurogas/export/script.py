@@ -14,7 +14,6 @@ from neurogas.golden import Settings
 from neurogas.golden.design import Design
 from neurogas.golden.device import (
     Procedure,
-    T,
     perform,
     read_state,
     write_settings,
@@ -58,7 +57,7 @@ class Script(StreamingDevice):
         if design.state:
             perform(self.model, write_state(design.state))
 
-    def perform(self, procedure: Procedure[T]) -> T:
+    def perform[T](self, procedure: Procedure[T]) -> T:
         return perform(self, procedure)
 
     def access(self, address: int, value: int | None = None) -> int:

@@ -21,7 +21,7 @@ class Engine(StrEnum):
         if (self is Engine.BOARD) != (port is not None):
             raise InputError("--engine board and --port go together")
 
-    def simulate(self, config: Config, say: Callable[[str], None]) -> "Device":
+    def simulate(self, config: Config, say: Callable[[str], None]) -> Device:
         if self is Engine.MODEL:
             from neurogas.golden.model import Model
 
@@ -31,7 +31,7 @@ class Engine(StrEnum):
         return CompiledCore(config, say)
 
 
-def connect(port: str) -> "BoardDevice":
+def connect(port: str) -> BoardDevice:
     """A board is asked for its core, where a simulator is given one."""
     from neurogas.boards.device import BoardDevice
 

@@ -47,6 +47,6 @@ def frame(*clouds: Floats) -> tuple[Floats, float]:
 
     The unit is a power of two, so that equal distances stay equal.
     """
-    low = np.min([cloud.min(axis=0) for cloud in clouds], axis=0)
-    high = np.max([cloud.max(axis=0) for cloud in clouds], axis=0)
+    low = np.array([cloud.min(axis=0) for cloud in clouds]).min(axis=0)
+    high = np.array([cloud.max(axis=0) for cloud in clouds]).max(axis=0)
     return low, math.ldexp(1, math.frexp((high - low).max())[1])

@@ -67,7 +67,7 @@ class Net:
         """Each node's class."""
         return [self.classes[number] for number in self.class_numbers]
 
-    def only(self, rows: Iterable[int]) -> "Net":
+    def only(self, rows: Iterable[int]) -> Net:
         """Just those nodes, to search among."""
         nodes = tuple(self.state.nodes[row] for row in rows)
         return replace(self, state=State(nodes, (), self.state.counters))

@@ -39,7 +39,7 @@ class _Scene(NamedTuple):
     #: The axes have one unit.
     even: bool = True
 
-    def along(self, *axes: int) -> "_Scene":
+    def along(self, *axes: int) -> _Scene:
         labels = [self.labels[axis] for axis in axes]
         return self._replace(points=self.points[:, axes], nodes=self.nodes[:, axes], labels=labels)
 

@@ -109,4 +109,4 @@ def _rescaled_nodes(net: Net, config: Config, scale: Scale) -> tuple[Node, ...]:
         sums = {name: min(int(getattr(node, name) * growth), most) for name in names}
         return node_for(config, node, weights=row, **sums)
 
-    return tuple(map(rescaled, net.state.nodes, weights))
+    return tuple(map(rescaled, net.state.nodes, weights, strict=True))

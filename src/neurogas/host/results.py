@@ -20,7 +20,7 @@ def prepare_meanwhile() -> None:
     threading.Thread(target=import_module, args=["neurogas.host.plot"], daemon=True).start()
 
 
-def fit(net: Net, points: Floats) -> "Fit":
+def fit(net: Net, points: Floats) -> Fit:
     """In the input's units, to the winner by the net's own distance."""
     from neurogas.host import measures
 

@@ -36,7 +36,7 @@ class Scale:
         bits: int,
         factors: tuple[float, ...] | None = None,
         unit_length: bool = False,
-    ) -> "Scale":
+    ) -> Scale:
         """The finest scale that holds this box, with the box in its middle.
 
         Each of `lows` is the centre of a cell, so that a constant column keeps its value.

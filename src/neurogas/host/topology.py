@@ -24,13 +24,13 @@ def components(nodes: int, edges: Edges) -> NDArray[np.int32]:
 
 def induced(pairs: Edges) -> Edges:
     """The distinct `pairs`, each a point's two nearest nodes: the edges that the data asks for."""
-    width = pairs.max() + 1
+    width = int(pairs.max()) + 1
     return np.column_stack(np.divmod(np.unique(np.sort(pairs, axis=1) @ (width, 1)), width))
 
 
 def topographic_error(pairs: Edges, edges: Edges) -> float:
     """The share of `pairs`, each a point's two nearest nodes, that no edge joins."""
-    width = max(pairs.max(), edges.max(initial=0)) + 1
+    width = int(max(pairs.max(), edges.max(initial=0))) + 1
     wanted, joined = (np.sort(ends, axis=1) @ (width, 1) for ends in (pairs, edges))
     return float(np.isin(wanted, joined, invert=True).mean())
 

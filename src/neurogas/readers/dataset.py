@@ -49,12 +49,12 @@ class Dataset:
         skipped = f"Left out {self.skipped:,} {noun} with a missing, NaN or infinite value."
         return [*self.notes, *[skipped] * bool(self.skipped)]
 
-    def along(self, axes: Sequence[int]) -> "Dataset":
+    def along(self, axes: Sequence[int]) -> Dataset:
         columns = tuple(self.columns[axis] for axis in axes if self.columns)
         sources = tuple(self.sources[axis] for axis in axes if self.sources)
         return replace(self, points=self.points[:, axes], columns=columns, sources=sources)
 
-    def only(self, rows: NDArray[np.intp]) -> "Dataset":
+    def only(self, rows: NDArray[np.intp]) -> Dataset:
         places = np.arange(1, len(self.points) + 1) if self.places is None else self.places
         labels = None if self.labels is None else self.labels[rows]
         weights = None if self.weights is None else self.weights[rows]
