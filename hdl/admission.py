@@ -31,7 +31,7 @@ class Admission:
         self._block, self._registers = block, registers
         m, config, tick = block.m, block.config, block.slots.first(0)
         self._accept, self._learns = Signal(), Signal()
-        is_open, quiet = Signal(), Signal(block.pipeline.settle_slots)
+        is_open, quiet = Signal(), Signal(block.pipeline.settle_slots, name="quiet")
 
         def on_tick(value: Value, name: str) -> Value:
             return block.capture(value, 0, name, reset=True)
@@ -93,7 +93,7 @@ class Admission:
         """Whether this tick releases a move; whether one is overdue; whether none is pending."""
         block, lag, learns = self._block, self._registers["lag"], self._learns
         m, tick, most = block.m, block.slots.first(0), block.config.max_lag + 1
-        release, overdue = Signal(), Signal()
+        release, overdue = Signal(), Signal(name="overdue")
         at_lag = Signal(reset_less=True)
         queued_at = (block.pipeline.loop_slots - 1) * block.config.fold
         queued = tick & block.at(self.learnt, 1, queued_at, "queued", reset=True)

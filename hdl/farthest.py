@@ -26,7 +26,7 @@ def farthest(
         for value in (joined, node)
     )
 
-    found, longest = Signal(reset_less=True), Signal.like(length, reset_less=True)
+    found, longest = Signal(reset_less=True), Signal.like(length, reset_less=True, name="longest")
     partner = Signal(config.index_bits, reset_less=True)
     with block.m.If(joined & (~found | (length > longest))):
         block.m.d.sync += [longest.eq(length), partner.eq(node)]

@@ -19,7 +19,7 @@ def feed(
 
     Its `payload` must come `clocks` after the draw.
     """
-    m, issue = block.m, Signal()
+    m, issue = block.m, Signal(name="issue")
     room, drained = outlet.book(block, _QUEUED, issue, patterns.valid & patterns.ready)
     m.submodules.queue = queue = SyncFIFOBuffered(width=len(payload), depth=_QUEUED)
     m.d.comb += [

@@ -40,7 +40,7 @@ class Link:
         whole, between, shifted = self._frames(block, uart, body.as_value(), occupied)
 
         expected = Signal(link.SEQUENCE_BITS)
-        answered, refused, opened = Signal(), Signal(), Signal()
+        answered, refused, opened = Signal(), Signal(), Signal(name="opened")
         is_access = (body.kind == Kind.READ) | (body.kind == Kind.WRITE)
         due = block.reg(is_access & (body.sequence == expected) & opened & ~refused, "due")
         tested = flags[Flag.PASSED] | flags[Flag.FAILED]
@@ -75,7 +75,7 @@ class Link:
         block: Block, uart: Any, body: Value, occupied: Value
     ) -> tuple[Value, Value, Value]:
         """Whether an undamaged frame ends on this clock, none has begun, and `body` shifts."""
-        m, toggle = block.m, Signal()
+        m, toggle = block.m, Signal(name="toggle")
         m.submodules.synchroniser = FFSynchronizer(uart.toggle, toggle)
         arrived = toggle ^ block.reg(toggle, "toggled")
         bit, first = block.reg(uart.bit, "bit"), block.reg(uart.first, "first")

@@ -34,8 +34,12 @@ class Preloaded(CorePorts):
         m.submodules.rom = rom = Memory(
             shape=ADDRESS_BITS + DATA_BITS, depth=len(words), init=words
         )
-        port, loader = rom.read_port(), BUS.create()
-        loading, position, fetched = Signal(init=1), Signal(range(len(words))), Signal(2)
+        port, loader = rom.read_port(), BUS.create(path=("loader",))
+        loading, position, fetched = (
+            Signal(init=1),
+            Signal(range(len(words))),
+            Signal(2, name="fetched"),
+        )
         m.d.comb += [port.addr.eq(position), loader.valid.eq(fetched[1]), loader.write.eq(1)]
         m.d.sync += [
             Cat(loader.address, loader.write_data).eq(port.data),

@@ -45,7 +45,7 @@ class NetReader(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m, config, bus, record = Module(), self.config, self.bus, self.records.payload
-        node, edge = Signal(range(config.nodes)), Signal(DATA_BITS)
+        node, edge = Signal(range(config.nodes)), Signal(DATA_BITS, name="edge")
         low, width = EDGE_FIELDS["partner"]
         found = edge[EDGE_FIELDS["found"][0]]
 

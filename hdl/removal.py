@@ -41,7 +41,10 @@ class Removal:
 
         # Two nodes always remain.
         living = Signal.like(population, reset_less=True)
-        dropping, node = Signal(reset_less=True), Signal.like(errors.idlest, reset_less=True)
+        dropping, node = (
+            Signal(reset_less=True),
+            Signal.like(errors.idlest, reset_less=True, name="node"),
+        )
         with m.If(sequencer.once("await_u")):
             allowed = (population > 2) & ~registers.rule(Rule.KEEP_NODES)
             m.d.sync += [dropping.eq(useless & allowed), node.eq(errors.idlest)]

@@ -87,9 +87,10 @@ class Replay:
         sample = Mux(self.inventing, self._state.replicate(words), Cat(parts, word))
         memory = block.memory("samples", bits, station.samples)
         memory.attrs["ram_style"] = station.store_style
-        writer, reader = memory.write_port(), memory.read_port()
+        writer, writing = memory.write_port(), block.reg(appends, "writing")
+        reader = memory.read_port()
         m.d.comb += [
-            writer.en.eq(block.reg(appends, "writing")),
+            writer.en.eq(writing),
             writer.data.eq(block.reg(sample[:bits], "sample")),
             writer.addr.eq(address),
             reader.addr.eq(address),
@@ -99,7 +100,7 @@ class Replay:
 
     def _until_done(self, core: CorePorts) -> Any:
         """A core that is done takes no more, so the patterns already drawn are thrown away."""
-        m, patterns = self._block.m, core.patterns.signature.flip().create()
+        m, patterns = self._block.m, core.patterns.signature.flip().create(path=("patterns",))
         self.taken = Signal(DATA_BITS)
         m.d.comb += [
             core.patterns.valid.eq(patterns.valid),
@@ -121,7 +122,7 @@ class Replay:
     def _serially(self, patterns: Any) -> Value:
         """The store's address stays until the core has its pattern."""
         block, m = self._block, self._block.m
-        moving, reading = Signal(), Signal(_read_clocks(self._station))
+        moving, reading = Signal(), Signal(_read_clocks(self._station), name="reading")
         tag = Cat(self._drawing, self._count[-1])
         scale = SerialScale(block.child("scale"), self._state, self._stored, tag, moving)
         drawn, last = scale.result_tag
@@ -143,7 +144,7 @@ class Replay:
         block, m = self._block, self._block.m
         taken = block.reg(patterns.valid & patterns.ready, "taken", reset=True)
         last, idle = block.reg(patterns.payload.flush, "flushed"), block.reg(core.idle, "idle")
-        cycles, counting, draining = Signal(DATA_BITS), Signal(), Signal()
+        cycles, counting, draining = Signal(DATA_BITS), Signal(), Signal(name="draining")
         with m.If(counting):
             m.d.sync += cycles.eq(cycles + 1)
         with m.If(taken):

@@ -36,7 +36,7 @@ class Reservoir:
             lasts.append(block.reg(lasts[-1], "last", reset=True))
         self.steady = ~Cat(lasts).any()
 
-        filled, bank = Signal.like(self.stored), Signal()
+        filled, bank = Signal.like(self.stored), Signal(name="bank")
         filling = filled != size
         with m.If(lasts[clocks]):
             m.d.sync += [filled.eq(0), bank.eq(~bank), self.stored.eq(filled + (keep & filling))]

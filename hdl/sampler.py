@@ -37,7 +37,7 @@ def sample(
     share(m, core.bus, host, reader.bus, reader.has_bus)
     m.d.comb += reader.bus_is_free.eq(~host.valid & ~_on_hold(block, host))
 
-    drawing, frames = Signal(), Signal(DATA_BITS)
+    drawing, frames = Signal(), Signal(DATA_BITS, name="frames")
     left, limited = Signal(DATA_BITS, reset_less=True), Signal(reset_less=True)
     clocks = draw_clocks(len(store.stored)) + READ_CLOCKS
     issue, drained = feed(block.child("feeder"), store.pattern, clocks, drawing, core.patterns)

@@ -16,7 +16,7 @@ class SelfTest:
         m, config = block.m, station.config
         self.passed, self.failed = Signal(), Signal()
         self.bus = bus = BUS.create(path=("self_test",))
-        setting, filling, learning = Signal(init=1), Signal(), Signal()
+        setting, filling, learning = Signal(init=1), Signal(), Signal(name="learning")
         address, value = self_test.pace(config)
         m.d.comb += [
             bus.valid.eq(setting),

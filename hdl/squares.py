@@ -55,7 +55,8 @@ def _looked_up(block: Block, pairs: Sequence[Pair], name: str) -> list[Value]:
     )
     squares = []
     for pair in pairs:
-        root, port = magnitude(block, pair, name), table.read_port()
+        root = magnitude(block, pair, name)
+        port = table.read_port()
         block.m.d.comb += port.addr.eq(root)
         odd = block.reg(root[0], f"{name}_odd", 2)
         squares.append(Cat(odd, Const(0, 1), block.reg(port.data, name)))

@@ -32,9 +32,9 @@ class Uart(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m, clocks = Module(), self._bit_clocks
-        line, receiving, shown = Signal(init=1), Signal(), Signal()
+        line, receiving, shown = Signal(init=1), Signal(), Signal(name="shown")
         m.submodules.synchroniser = FFSynchronizer(self.rx, line, init=1)
-        timer, position = Signal(range(clocks)), Signal(range(_STOP + 1))
+        timer, position = Signal(range(clocks)), Signal(range(_STOP + 1), name="position")
         middle = timer == clocks - 1
 
         m.d.sync += [shown.eq(0), self.toggle.eq(self.toggle ^ shown)]

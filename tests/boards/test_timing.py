@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -37,6 +38,13 @@ def test_the_estimate_and_the_fit_agree_with_the_reports(path):
     config = fit(config_of(report), board)
     assert config.built_lanes == report["lanes"]
     assert estimate(config, board.family) == pytest.approx(report["resources"], rel=0.15)
+
+
+def test_this_python_writes_the_verilog_that_was_routed(tmp_path):
+    """Amaranth guesses names from bytecode, so a new Python can rename signals."""
+    for path in REPORTS.rglob("tiny-icebreaker*.json"):
+        shutil.copy(path, tmp_path)
+    assert list(stale_reports(tmp_path).values()) == [False, False]
 
 
 def test_a_report_of_another_core_is_stale(neurogas, tmp_path):
