@@ -60,8 +60,7 @@ def tools(tmp_path_factory):
         result = subprocess.run(
             command,
             shell=True,
-            # The benches are short, so optimising Verilator's C++ would only cost time.
-            env=os.environ | {"PATH": path, "MAKEFLAGS": "OPT_FAST=-O0 OPT_GLOBAL=-O0"},
+            env=os.environ | {"PATH": path},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,

@@ -10,6 +10,7 @@ import matplotlib
 import numpy as np
 import pytest
 from amaranth import Fragment, Module
+from marks import cases
 from PIL import Image
 from serial_lines import served
 from sklearn.datasets import load_iris
@@ -70,9 +71,7 @@ def is_slow(command):
     return command.split()[1] in ("timing", "build", "bench", "soak", "sweep", "mutate")
 
 
-@pytest.mark.parametrize(
-    "command", [pytest.param(c, marks=[pytest.mark.slow] * is_slow(c)) for c in COMMANDS]
-)
+@pytest.mark.parametrize("command", cases(COMMANDS, slow=list(filter(is_slow, COMMANDS))))
 def test_a_command(command, tmp_path, monkeypatch):
     words = shlex.split(command)[1:]
     (tmp_path / "openFPGALoader").write_text("#!/bin/sh\n")

@@ -32,9 +32,8 @@ def loader(tmp_path, monkeypatch):
     return tmp_path / "loaded"
 
 
-@pytest.mark.parametrize(
-    ("options", "preset"), [(SMALL, None), pytest.param((), "tiny", marks=pytest.mark.slow)]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize(("options", "preset"), [(SMALL, None), ((), "tiny")])
 def test_a_gowin_bitstream_is_built(neurogas, options, preset):
     built = neurogas("build", "--board", "tang-nano-9k", *options)
     assert built["preset"] == preset and built["clock_mhz"] <= MARGIN * built["fmax_mhz"]

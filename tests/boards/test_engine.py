@@ -13,6 +13,7 @@ from functools import partial
 
 import numpy as np
 import pytest
+from marks import cases
 from serial_lines import Noise, port_to, served
 
 from neurogas.boards import line
@@ -73,7 +74,7 @@ def test_the_commands_give_the_models_net_on_a_noisy_line(same_as_model):
 @pytest.mark.parametrize(
     ("config", "board"),
     [
-        (Config(nodes=6, dimensions=7), "ecp5-evn"),
+        pytest.param(Config(nodes=6, dimensions=7), "ecp5-evn", marks=pytest.mark.slow),
         (Config(nodes=12, dimensions=3, lanes=4), "ulx3s-85f"),
         (Config(nodes=30, dimensions=1, lanes=3, neighbours=4), "arty-a7"),
     ],
@@ -92,7 +93,7 @@ def test_every_kind_of_core_replays_in_the_models_order(same_as_model, tmp_path,
     ("fields", "options"),
     [
         ({"algorithm": "lvq", "pins": True}, ("--label", 4)),
-        ({"algorithm": "gcs", "lanes": 2}, ("--lanes", 2)),
+        pytest.param({"algorithm": "gcs", "lanes": 2}, ("--lanes", 2), marks=pytest.mark.slow),
         (
             {"algorithm": "som", "grid": "ring", "real_time": True},
             ("--topology", "ring", "--deadline", "50us", "--clock", "100MHz"),
@@ -118,7 +119,7 @@ def test_any_number_of_samples_is_drawn_alike(terminal, same_as_model, samples):
     same_as_model(terminal.path, "hand", *OF_SMALL, *options)
 
 
-@pytest.mark.parametrize("lanes", [10, 2])
+@pytest.mark.parametrize("lanes", cases([10, 2], slow=[10]))
 def test_a_real_time_board_meets_deadlines_and_stops(same_as_model, neurogas, lanes):
     config = Config(nodes=10, lanes=lanes, algorithm="gng-u", real_time=True)
     core = ("ring", "--nodes", 10, "--lanes", lanes, "--algorithm", "gng-u")

@@ -3,6 +3,7 @@ import shutil
 
 import numpy as np
 import pytest
+from marks import cases
 
 from neurogas.boards import build, flow, top
 from neurogas.boards.catalogue import BOARDS
@@ -19,7 +20,7 @@ from neurogas.sim.scenario import Scenario
 SMALL = ("--nodes", 4, "--dimensions", 1, "--input-bits", 6, "--lanes", 2)
 
 
-@pytest.mark.parametrize("board", ["ecp5-evn", pytest.param("icebreaker", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("board", cases(["ecp5-evn", "icebreaker"], slow=["icebreaker"]))
 def test_a_small_core_is_routed_and_reported(neurogas, tmp_path, board):
     report = neurogas("timing", *SMALL, "--board", board, "--out", "reports")
     assert json.loads((tmp_path / f"reports/custom-{board}.json").read_bytes()) == report

@@ -22,6 +22,7 @@ def snapshot():
     return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 def test_the_reference_size_is_the_same_on_both_engines(neurogas):
     rtl, model = (neurogas("run", "hand", "--engine", e, "--out", e) for e in ("rtl", "model"))
     assert saved("rtl") == saved("model")

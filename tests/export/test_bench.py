@@ -7,6 +7,7 @@ from importlib import resources
 from pathlib import Path
 
 import pytest
+from marks import cases
 
 from neurogas.tools import run_yosys
 
@@ -68,11 +69,12 @@ def test_a_relative_starts_from_its_trained_net(neurogas, tools, learning, expor
     assert float(place) == pytest.approx(net["nodes"][0][1])
 
 
-def test_the_datasheet_s_commands_pass(neurogas, tools):
+@pytest.mark.parametrize("target", cases(["sim", "sim_verilator"], slow=["sim_verilator"]))
+def test_the_datasheet_s_commands_pass(neurogas, tools, target):
     neurogas("generate", *SMALL, "--sampler", 20, "--name", "on")
     commands = re.findall(r"(?m)^    (\w.*)$", Path("on.md").read_text())
     assert len(commands) == 3
-    for command in [*commands, commands[-1].replace("sim", "sim_verilator")]:
+    for command in [*commands[:-1], commands[-1].replace("sim", target)]:
         assert "PASS" in tools(command.replace("fusesoc", f"{sys.executable} -m fusesoc.main"))
 
 
@@ -114,7 +116,7 @@ def test_two_cores_live_in_one_design(neurogas, tools):
 @pytest.mark.parametrize(
     ("synthesis", "ram", "multiplier"),
     [
-        ("synth_ecp5", "DP16KD", "MULT18X18D"),
+        pytest.param("synth_ecp5", "DP16KD", "MULT18X18D", marks=pytest.mark.slow),
         ("synth_ice40 -dsp", "SB_RAM40_4K", "SB_MAC16"),
         ("synth_gowin -family gw1n", "S?D?PX?9?B?", "MULT18X18"),
         pytest.param(

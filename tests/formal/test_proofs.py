@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 from formal.probes import probes
+from marks import cases
 
 from neurogas.golden import Config
 from neurogas.golden.bounds import Bounds
@@ -85,7 +86,7 @@ invariants.svh
 
 @pytest.mark.parametrize(
     "core",
-    [pytest.param(name, marks=[pytest.mark.slow] * (c.fold > 1)) for name, c in CORES.items()],
+    cases(CORES, slow=[name for name, core in CORES.items() if core.fold > 1]),
 )
 def test_every_claim_holds(tmp_path, core):
     assert symbiyosys(tmp_path, CORES[core]) == ("PASS", set())

@@ -5,6 +5,7 @@ from dataclasses import replace
 import float_family as floats
 import numpy as np
 import pytest
+from marks import cases
 from minisom import MiniSom
 
 from neurogas.golden import Config
@@ -81,13 +82,7 @@ def mse_ratio(kind, data, patterns):
     return ours / theirs
 
 
-@pytest.mark.parametrize(
-    "kind",
-    [
-        pytest.param(k, marks=[pytest.mark.slow] * (k in ("gcs-1", "gcs-3", "hexagonal", "ring")))
-        for k in KINDS
-    ],
-)
+@pytest.mark.parametrize("kind", cases(KINDS, slow=("gcs-1", "gcs-3", "hexagonal", "ring")))
 def test_a_short_run_is_as_good_as_float(request, kind):
     assert mse_ratio(kind, read(request, "circle"), 100_000) == pytest.approx(1, abs=0.03)
 

@@ -57,7 +57,7 @@ def test_the_reference_run(shape, mse, parts):
 @pytest.mark.parametrize(
     ("name", "preset"),
     [
-        ("table_scene_mug_stereo_textured.pcd", "scene"),
+        pytest.param("table_scene_mug_stereo_textured.pcd", "scene", marks=pytest.mark.slow),
         ("milk.pcd", "cloud"),
         ("simple.las", "cloud"),
     ],

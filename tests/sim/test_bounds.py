@@ -7,6 +7,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+from marks import cases
 
 from neurogas.golden import Config, Settings
 from neurogas.golden.bounds import Bounds
@@ -152,7 +153,7 @@ def test_a_deadline_that_the_host_starts_expires_with_no_pattern(name):
     )
 
 
-@pytest.mark.parametrize("name", CORES)
+@pytest.mark.parametrize("name", cases(CORES, slow=["lists"]))
 def test_a_sensor_fills_its_fifo_exactly(name):
     """The table's sweep, a rescaling and a round fall on neighbouring patterns, in every way."""
     config = CORES[name]

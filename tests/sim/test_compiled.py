@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from marks import cases
 
 from neurogas.errors import ToolError
 from neurogas.golden import PRESETS, Config, Settings
@@ -18,7 +19,7 @@ CORES = {
 }
 
 
-@pytest.mark.parametrize("name", CORES)
+@pytest.mark.parametrize("name", cases(CORES, slow=["large-lists"]))
 @pytest.mark.parametrize("lag", [0, 48])
 def test_a_long_run_gives_the_model_s_state_and_cycles(name, lag):
     config, results = CORES[name], []

@@ -4,6 +4,7 @@ import random
 import re
 
 import pytest
+from marks import cases
 
 from neurogas.golden import Config
 from neurogas.hdl.export import verilog
@@ -53,7 +54,10 @@ def test_every_directed_case_is_reached_and_passes():
     assert {case for case in wanted if not verdict.reached.get(case)} == set()
 
 
-@pytest.mark.parametrize("name", EDGES)
+@pytest.mark.parametrize(
+    "name",
+    cases(EDGES, slow=("one-lane", "uneven-lanes", "most-axes", "table-squares", "short-lists")),
+)
 def test_cores_at_the_limits(name):
     verdict = verify(EDGES[name], patterns=500)
     assert verdict.failure is None
@@ -63,7 +67,11 @@ def test_cores_at_the_limits(name):
 
 @pytest.mark.parametrize(
     "size",
-    [{"nodes": 6}, {"nodes": 7, "lanes": 3}, {"nodes": 8, "lanes": 1, "neighbours": 3}],
+    [
+        {"nodes": 6},
+        pytest.param({"nodes": 7, "lanes": 3}, marks=pytest.mark.slow),
+        pytest.param({"nodes": 8, "lanes": 1, "neighbours": 3}, marks=pytest.mark.slow),
+    ],
     ids=["unfolded", "folded", "lists"],
 )
 def test_deadlines_and_utilities(size):
@@ -104,12 +112,10 @@ RELATIVES = {
     "gcs-wide": (Config(nodes=18, algorithm="gcs"), CELLS),
     "som-ring": (Config(nodes=15, algorithm="som", grid="ring", adaptive=True, **SHORT), SCHEDULE),
 }
-SLOW = ("ng-folded", "ng-lists", "gcs-lines", "gcs-tetrahedra", "gcs-wide", "som-ring")
+QUICK = {"gcs", "som", "competitive", "lvq", "lvq-folded"}
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in RELATIVES]
-)
+@pytest.mark.parametrize("name", cases(RELATIVES, slow=RELATIVES.keys() - QUICK))
 def test_the_relatives(name):
     config, wanted = RELATIVES[name]
     verdict = verify(config, patterns=500)
@@ -148,7 +154,7 @@ def test_rams_may_start_as_anything(config):
     assert verify(config, patterns=1, source=source).failure is None
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", cases(range(4), slow=(0, 2)))
 def test_a_seeded_spread_of_cores(seed):
     verdict = verify(any_core(seed), seed=seed, patterns=600)
     assert verdict.failure is None
