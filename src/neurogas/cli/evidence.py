@@ -183,7 +183,7 @@ def mutate(
 ) -> None:
     """Break the hardware one gate at a time, and count the faults that verify's bench catches.
 
-    It fails below 95 %, and takes half an hour or more on one CPU.
+    It fails below 95 %, and takes up to an hour on one CPU.
     """
     require("--mutants", mutants, 1, _MAX_MUTANTS)
     require("the seed", seed, 0, 2**30)
