@@ -47,6 +47,7 @@ def test_an_ice40_bitstream_is_built_and_loaded(neurogas, loader):
     assert loader.read_text().splitlines() == ["-b", "ice40_generic", built["bitstream"]]
 
 
+@pytest.mark.slow
 def test_an_ecp5_bitstream_has_the_reported_clock_or_is_not_written(
     neurogas, loader, tmp_path, capsys
 ):
@@ -67,6 +68,7 @@ def test_an_ecp5_bitstream_has_the_reported_clock_or_is_not_written(
     assert "no cable" in Path(re.search(r"log: (.*)\)", refusal)[1]).read_text()
 
 
+@pytest.mark.slow
 def test_yosys_takes_the_vivado_project(neurogas, tmp_path):
     built = neurogas("build", "--board", "arty-a7", *SMALL)
     assert built["bitstream"] is None and "Only its synthesis with Yosys" in built["notes"][0]

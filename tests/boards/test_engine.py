@@ -75,7 +75,7 @@ def test_the_commands_give_the_models_net_on_a_noisy_line(same_as_model):
     ("config", "board"),
     [
         pytest.param(Config(nodes=6, dimensions=7), "ecp5-evn", marks=pytest.mark.slow),
-        (Config(nodes=12, dimensions=3, lanes=4), "ulx3s-85f"),
+        pytest.param(Config(nodes=12, dimensions=3, lanes=4), "ulx3s-85f", marks=pytest.mark.slow),
         (Config(nodes=30, dimensions=1, lanes=3, neighbours=4), "arty-a7"),
     ],
     ids=["wide", "folded", "lists"],
@@ -94,9 +94,10 @@ def test_every_kind_of_core_replays_in_the_models_order(same_as_model, tmp_path,
     [
         ({"algorithm": "lvq", "pins": True}, ("--label", 4)),
         pytest.param({"algorithm": "gcs", "lanes": 2}, ("--lanes", 2), marks=pytest.mark.slow),
-        (
+        pytest.param(
             {"algorithm": "som", "grid": "ring", "real_time": True},
             ("--topology", "ring", "--deadline", "50us", "--clock", "100MHz"),
+            marks=pytest.mark.slow,
         ),
     ],
     ids=["lvq", "gcs", "som"],

@@ -17,8 +17,8 @@ LISTS = Config(nodes=400, input_bits=9, lanes=5, neighbours=10)
     ("name", "config"),
     [
         ("ecp5-evn", TABLE),
-        ("icebreaker", LISTS),
-        ("tang-nano-9k", TABLE),
+        pytest.param("icebreaker", LISTS, marks=pytest.mark.slow),
+        pytest.param("tang-nano-9k", TABLE, marks=pytest.mark.slow),
         pytest.param("ecp5-evn", LISTS, marks=pytest.mark.slow),
         pytest.param("icebreaker", TABLE, marks=pytest.mark.slow),
         pytest.param("tang-nano-9k", LISTS, marks=pytest.mark.slow),

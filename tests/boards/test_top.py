@@ -43,7 +43,10 @@ def converses(tools, station, sources, core_ns, bit_ns):
     assert (read.word, identity.word, identity.expected) == (0xABCDEF, station.config.nodes, 3)
 
 
-@pytest.mark.parametrize(("core_ns", "bit_ns"), [(166.6, 1000), (31.7, 975), (6.7, 1025)])
+@pytest.mark.parametrize(
+    ("core_ns", "bit_ns"),
+    [(166.6, 1000), (31.7, 975), pytest.param(6.7, 1025, marks=pytest.mark.slow)],
+)
 def test_the_link_works_at_any_clock_and_a_baud_rate_that_is_off(
     tools, tmp_path, monkeypatch, core_ns, bit_ns
 ):
@@ -53,10 +56,9 @@ def test_the_link_works_at_any_clock_and_a_baud_rate_that_is_off(
     converses(tools, station, "top.v", core_ns, bit_ns)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("config", "samples"),
-    [(SMALL, 16), pytest.param(PRESETS["tiny"], None, marks=pytest.mark.slow)],
-    ids=["small", "tiny"],
+    ("config", "samples"), [(SMALL, 16), (PRESETS["tiny"], None)], ids=["small", "tiny"]
 )
 def test_the_netlist_passes_its_self_test(tools, tmp_path, monkeypatch, config, samples):
     """The flow rewrites the iCE40's subtractions and inverters."""

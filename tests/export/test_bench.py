@@ -118,7 +118,9 @@ def test_two_cores_live_in_one_design(neurogas, tools):
     [
         pytest.param("synth_ecp5", "DP16KD", "MULT18X18D", marks=pytest.mark.slow),
         ("synth_ice40 -dsp", "SB_RAM40_4K", "SB_MAC16"),
-        ("synth_gowin -family gw1n", "S?D?PX?9?B?", "MULT18X18"),
+        pytest.param(
+            "synth_gowin -family gw1n", "S?D?PX?9?B?", "MULT18X18", marks=pytest.mark.slow
+        ),
         pytest.param(
             "synth_xilinx -family xc7 -flatten", "RAMB(18|36)E1", "DSP48E1", marks=pytest.mark.slow
         ),

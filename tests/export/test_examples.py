@@ -11,6 +11,7 @@ from neurogas.golden import Config
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
+@pytest.mark.slow
 def test_the_c_program_learns_a_ring(neurogas, tools):
     neurogas("generate", "--nodes", 16)
     tools(f"cc -std=c99 -Wall -Werror -I. -c '{EXAMPLES}/train.c'")

@@ -86,7 +86,7 @@ invariants.svh
 
 @pytest.mark.parametrize(
     "core",
-    cases(CORES, slow=[name for name, core in CORES.items() if core.fold > 1]),
+    cases(CORES, slow=CORES.keys() - {"unfolded"}),
 )
 def test_every_claim_holds(tmp_path, core):
     assert symbiyosys(tmp_path, CORES[core]) == ("PASS", set())

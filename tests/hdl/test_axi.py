@@ -13,8 +13,12 @@ from neurogas.sim.icarus import compiled, simulate
     ("design", "count"),
     [
         (Design(Config(nodes=6)), 14),
-        (Design(Config(nodes=5, dimensions=3, lanes=3, input_bits=12)), 14),
-        (Design(Config(nodes=6), sampler=20), 6),
+        pytest.param(
+            Design(Config(nodes=5, dimensions=3, lanes=3, input_bits=12)),
+            14,
+            marks=pytest.mark.slow,
+        ),
+        pytest.param(Design(Config(nodes=6), sampler=20), 6, marks=pytest.mark.slow),
     ],
     ids=["one-per-clock", "folded", "sampler"],
 )

@@ -75,7 +75,7 @@ def hostile(rng, clocks, fold):
     return np.repeat(rng.random(len(lengths)) < rng.choice([0.2, 0.9, 1]), lengths)[:clocks]
 
 
-@pytest.mark.parametrize("name", CORES)
+@pytest.mark.parametrize("name", cases(CORES, slow=["folded", "lists"]))
 def test_no_mix_passes_its_deadline_or_a_bound(name):
     config, policies, latest = CORES[name], set(), []
     for seed in range(260):

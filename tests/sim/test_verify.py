@@ -54,10 +54,7 @@ def test_every_directed_case_is_reached_and_passes():
     assert {case for case in wanted if not verdict.reached.get(case)} == set()
 
 
-@pytest.mark.parametrize(
-    "name",
-    cases(EDGES, slow=("one-lane", "uneven-lanes", "most-axes", "table-squares", "short-lists")),
-)
+@pytest.mark.parametrize("name", cases(EDGES, slow=EDGES.keys() - {"two-nodes", "no-lag"}))
 def test_cores_at_the_limits(name):
     verdict = verify(EDGES[name], patterns=500)
     assert verdict.failure is None
@@ -112,7 +109,7 @@ RELATIVES = {
     "gcs-wide": (Config(nodes=18, algorithm="gcs"), CELLS),
     "som-ring": (Config(nodes=15, algorithm="som", grid="ring", adaptive=True, **SHORT), SCHEDULE),
 }
-QUICK = {"gcs", "som", "competitive", "lvq", "lvq-folded"}
+QUICK = {"som", "competitive", "lvq", "lvq-folded"}
 
 
 @pytest.mark.parametrize("name", cases(RELATIVES, slow=RELATIVES.keys() - QUICK))
@@ -154,7 +151,7 @@ def test_rams_may_start_as_anything(config):
     assert verify(config, patterns=1, source=source).failure is None
 
 
-@pytest.mark.parametrize("seed", cases(range(4), slow=(0, 2)))
+@pytest.mark.parametrize("seed", cases(range(4), slow=(0, 2, 3)))
 def test_a_seeded_spread_of_cores(seed):
     verdict = verify(any_core(seed), seed=seed, patterns=600)
     assert verdict.failure is None
