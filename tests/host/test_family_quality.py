@@ -112,11 +112,7 @@ def beside_minisom(data, patterns):
 
 
 @pytest.mark.parametrize(
-    "name",
-    [
-        "circle",
-        *(pytest.param(n, marks=pytest.mark.slow) for n in [*SHAPES, "milk.pcd"] if n != "circle"),
-    ],
+    "name", cases([*SHAPES, "milk.pcd"], slow={*SHAPES, "milk.pcd"} - {"circle"})
 )
 def test_a_default_map_is_as_good_as_minisom(request, name):
     ours, theirs = beside_minisom(read(request, name), 30_000)
